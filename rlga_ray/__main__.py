@@ -1,0 +1,3 @@
+from rlga_ray.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Controllers observe how a search is going and decide its rates. They know nothing of routing."""

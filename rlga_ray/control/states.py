@@ -1,0 +1,31 @@
+"""The paper's 30 states and their rewards."""
+
+from bisect import bisect_left, bisect_right
+from typing import NamedTuple, get_args
+
+from rlga_ray.control.settings import Change, ControlSettings, Diversity
+
+CHANGES: tuple[str, ...] = get_args(Change)
+DIVERSITIES: tuple[str, ...] = get_args(Diversity)
+STATE_NAMES = [f"{change}/{diversity}" for change in CHANGES for diversity in DIVERSITIES]
+
+
+class Feedback(NamedTuple):
+    state: int  # an index into STATE_NAMES
+    reward: float
+
+
+def first_state(settings: ControlSettings) -> int:
+    return STATE_NAMES.index(f"{settings.first_change}/{settings.first_diversity}")
+
+
+def assess(
+    settings: ControlSettings, previous_best: float, best: float, diversity: float
+) -> Feedback:
+    if best < previous_best:
+        change = (previous_best - best) / previous_best
+        row = CHANGES.index("VLC") - bisect_right(settings.change_thresholds, change)
+    else:
+        row = CHANGES.index("Stalled" if best == previous_best else "Increased")
+    column = DIVERSITIES.index("VLD") - bisect_left(settings.diversity_thresholds, diversity)
+    return Feedback(row * len(DIVERSITIES) + column, settings.rewards[row][column])

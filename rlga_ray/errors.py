@@ -1,0 +1,27 @@
+"""Errors that are shown to the user as one message, without a traceback."""
+
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+
+
+class InputError(ValueError):
+    """The request cannot be honoured as written."""
+
+
+class RunError(RuntimeError):
+    """A valid request could not be completed."""
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The end of a message that proposes the nearest choice, or nothing if none is near."""
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    nearest = difflib.get_close_matches(word.lower(), by_lower_case, n=1)
+    return f"; did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""
+
+
+def read_input(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error

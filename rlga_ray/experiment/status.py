@@ -1,0 +1,45 @@
+"""How far a results folder has got, read without disturbing a driver."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from rlga_ray.experiment.campaign import FAILURES
+from rlga_ray.experiment.folder import Folder
+from rlga_ray.experiment.lease import live_driver
+from rlga_ray.experiment.manifest import Manifest
+from rlga_ray.experiment.store import SCORE_COLUMNS, Notify, Store, scores_of
+
+
+@dataclass(frozen=True)
+class Status:
+    total: int
+    done: int
+    running: list[dict[str, Any]]
+    failed: list[dict[str, Any]]
+    driver: str | None
+
+    @property
+    def left(self) -> int:
+        return self.total - self.done - len(self.running) - len(self.failed)
+
+
+def read_status(folder: Folder, notify: Notify) -> Status:
+    plan = Manifest.read(folder).plan()
+    driver = live_driver(folder)
+    scores = scores_of(Store(folder, notify).read(SCORE_COLUMNS))
+    done = sum(planned.key in scores for planned in plan.known_trials(scores))
+    failed = read_failures(folder, notify)
+    ended = scores.keys() | {(trial["method"], trial["trial_id"]) for trial in failed}
+    announced = driver["running"] if driver else []
+    running = [trial for trial in announced if (trial["method"], trial["trial_id"]) not in ended]
+    where = f"process {driver['pid']} on {driver['host']}" if driver else None
+    return Status(plan.total, done, running, failed, where)
+
+
+def read_failures(folder: Folder, notify: Notify) -> list[dict[str, Any]]:
+    try:
+        return list(json.loads(folder.read(FAILURES) or b"[]"))
+    except ValueError:
+        notify(f"{folder.describe(FAILURES)} is damaged; failed trials count as not yet run")
+        return []

@@ -1,0 +1,42 @@
+"""Marks the shared source and compiles it for the CPU. `cuda_compiler` does the same for GPUs."""
+
+import functools
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Called as kernel(item, lane, *arguments). Items that run at the same time have different lanes,
+# and a lane owns one row of every scratch array.
+Kernel = Callable[..., None]
+
+
+def portable(function: Function) -> Function:
+    """Make a plain function callable from CPU and CUDA kernels."""
+    return cast(
+        Function, register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
+    )
+
+
+@functools.cache
+def source_digest() -> str:
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+
+
+@functools.cache
+def for_cpu(kernel: Kernel) -> Callable[..., None]:
+    """A compiled loop over items 0 to count - 1, called as loop(count, *arguments)."""
+
+    def loop(count: int, *arguments: Any) -> None:
+        for item in range(count):
+            kernel(item, 0, *arguments)
+
+    # Numba names its cache files after the function and does not notice edits to callees.
+    loop.__qualname__ = f"{kernel.__name__}_{source_digest()}"
+    return cast(Callable[..., None], numba.njit(cache=True, _nrt=False, error_model="numpy")(loop))

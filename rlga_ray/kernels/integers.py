@@ -1,0 +1,14 @@
+"""Integer casts for kernels, typed loosely because compiled code mixes them freely with int.
+
+The CUDA simulator runs kernels as plain Python, where NumPy scalars keep their width: widen with
+`int64` before doing arithmetic. An index cast to `uint64` spares the check for a negative one.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+int64: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+uint16: Callable[[Any], int] = np.uint16  # type: ignore[assignment]
+uint64: Any = np.uint64

@@ -1,0 +1,33 @@
+"""The arrays of one trial, grouped by role. N is the population's size, n the customer count."""
+
+from typing import NamedTuple
+
+from rlga_ray.kernels.network import Array
+
+
+class Pool(NamedTuple):
+    """Rows 0 to N - 1 are the population; the two sets of N children follow."""
+
+    tours: Array  # uint16 (3N, n)
+    costs: Array  # int64 (3N,)
+    fingerprints: Array  # int64 (3N,)
+    cuts: Array  # uint16 (3N, n): route starts, last first, down to 0; set by `educate` alone
+    parents: Array  # int64 (2N,): the row that each child started as a copy of
+
+
+class Operators(NamedTuple):
+    tournament_size: int
+    optimal_split: int  # 1 or 0
+    longest_reversal: int  # in local search: n is 2-opt, 2 swaps neighbours, 0 does nothing
+
+
+class Workspace(NamedTuple):
+    """Nothing here outlasts a child, except `polished`, which only ever saves time."""
+
+    donated: Array  # uint8 (lanes, n + 2)
+    path: Array  # uint16 (lanes, n + 2)
+    starts: Array  # uint16 (lanes, n + 2)
+    sums: Array  # int64 (lanes, n + 2)
+    prices: Array  # int64 (lanes, n + 2)
+    salts: Array  # int64 (n + 1,): random odd numbers for hashing
+    polished: Array  # int64 (a power of two,): hashes of routes that local search cannot improve

@@ -1,0 +1,1 @@
+"""Instances, their files and their solutions. Nothing here searches."""

@@ -1,0 +1,88 @@
+"""The public benchmark instances: their rules, best-known costs and checked downloads."""
+
+import csv
+import functools
+import hashlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import cast
+
+from rlga_ray import bundled
+from rlga_ray.errors import InputError
+from rlga_ray.problem.instance import BestKnown, Distances, Instance
+
+
+@dataclass(frozen=True)
+class CatalogEntry:
+    name: str
+    set: str
+    customers: int
+    capacity: float
+    distances: Distances
+    best_known: BestKnown
+    url: str
+    sha256: str
+    data_digest: str  # recognises a re-saved copy; empty where it is not known
+
+
+@functools.cache
+def catalog() -> dict[str, CatalogEntry]:
+    with (bundled.INSTANCES / "catalog.csv").open(encoding="utf-8", newline="") as file:
+        return {row["name"]: _entry(row) for row in csv.DictReader(file)}
+
+
+def _entry(row: dict[str, str]) -> CatalogEntry:
+    return CatalogEntry(
+        name=row["name"],
+        set=row["set"],
+        customers=int(row["customers"]),
+        capacity=float(row["capacity"]),
+        distances=cast(Distances, row["distances"]),
+        best_known=BestKnown(
+            catalog_name=row["name"],
+            cost=float(row["best_known"]),
+            routes=int(row["best_known_routes"]),
+            fixed_fleet=row["fleet"] == "fixed",
+        ),
+        url=row["url"],
+        sha256=row["sha256"],
+        data_digest=row["data_digest"],
+    )
+
+
+def with_catalog_facts(instance: Instance, file_content: bytes) -> Instance:
+    """A known instance with its distance rule and best-known cost; any other unchanged."""
+    sha256 = hashlib.sha256(file_content).hexdigest()
+    matches = [
+        entry
+        for entry in catalog().values()
+        if entry.sha256 == sha256 or entry.data_digest == instance.data_digest
+    ]
+    if not matches:
+        return instance
+    # Some sets publish the same numbers twice, under different fleet sizes.
+    entry = max(matches, key=lambda entry: (entry.sha256 == sha256, entry.name == instance.name))
+    return replace(instance, distances=entry.distances, best_known=entry.best_known)
+
+
+def cache_folder() -> Path:
+    import platformdirs
+
+    return platformdirs.user_cache_path("rlga-ray") / "instances"
+
+
+def download(entries: list[CatalogEntry]) -> None:
+    """Fetch files into the cache. A file that fails its checksum is not kept."""
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
+    for done, entry in enumerate(entries):
+        try:
+            pooch.retrieve(entry.url, f"sha256:{entry.sha256}", f"{entry.name}.vrp", cache_folder())
+        except (OSError, ValueError) as error:
+            cause = "wrong checksum" if "SHA256" in str(error) else type(error).__name__
+            files = "".join(f"\n  {left.name}.vrp  {left.url}" for left in entries[done:])
+            raise InputError(
+                f"could not download {entry.name} ({cause}). Put these files in {cache_folder()}, "
+                f"or in a folder named by RLGA_INSTANCES:{files}"
+            ) from error

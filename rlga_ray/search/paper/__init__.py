@@ -1,0 +1,1 @@
+"""The GA of Quevedo et al. (GECCO 2021)."""

@@ -1,0 +1,175 @@
+"""The loop of one trial: evolve, observe, decide, stop."""
+
+import copy
+import hashlib
+import math
+import time
+from random import Random
+
+import numpy as np
+
+from rlga_ray.control.actions import Rates, action_of
+from rlga_ray.control.registry import make_controller
+from rlga_ray.control.states import Feedback, assess, first_state
+from rlga_ray.problem.checker import check
+from rlga_ray.search import trace
+from rlga_ray.search.backend import Backend
+from rlga_ray.search.fixed_point import FixedPoint
+from rlga_ray.search.paper.engine import PaperEngine
+from rlga_ray.search.trial import Outcome, Progress, Trial, TrialState
+
+
+def advance(
+    problem: FixedPoint,
+    trial: Trial,
+    backend: Backend,
+    state: TrialState | None = None,
+    seconds: float = math.inf,
+) -> TrialState | Outcome:
+    """Start or continue a trial for about `seconds`, and for at least one generation."""
+    return _Run(problem, trial, backend, state).advance(seconds)
+
+
+class _Run:
+    def __init__(
+        self, problem: FixedPoint, trial: Trial, backend: Backend, state: TrialState | None
+    ) -> None:
+        self._problem, self._trial = problem, trial
+        self._progress = copy.deepcopy(state.progress) if state else Progress()
+        self._clock_zero = time.perf_counter() - self._progress.seconds
+        self._progress.devices = sorted({*self._progress.devices, backend.name})
+        self._engine = PaperEngine(problem, trial.settings, backend)
+        self._controller = make_controller(trial.settings)
+        self._earlier_trace = state.trace if state else np.empty(0, trace.ROW)
+        self._decisions: list[trace.Decision] = []
+        if state:
+            self._engine.restore(state.engine)
+            self._controller.memory = {name: a.copy() for name, a in state.controller.items()}
+        else:
+            self._begin_episode()
+
+    def advance(self, seconds: float) -> TrialState | Outcome:
+        progress, settings = self._progress, self._trial.settings
+        pause_at = progress.seconds + seconds
+        while True:
+            self._evolve()
+            limit = self._trial_limit() or self._episode_limit()
+            age = progress.generations - progress.episode_start
+            if limit or age % settings.decision_interval == 0:
+                self._decide()
+            if limit:
+                if limit := self._reason_to_finish(limit):
+                    return self._outcome(limit)
+                self._next_episode()
+            if progress.seconds >= pause_at:
+                arrays = self._engine.snapshot(), self._controller.memory
+                return TrialState(progress, *arrays, self._trace())
+
+    @property
+    def _rates(self) -> Rates:
+        return Rates(self._progress.crossover_rate, self._progress.mutation_rate)
+
+    def _key(self, purpose: str) -> int:
+        """Randomness that depends on where the trial stands, not on how it was paused."""
+        place = f"{self._trial.seed} {purpose} {self._progress.generations}"
+        return int.from_bytes(hashlib.blake2b(place.encode(), digest_size=8).digest())
+
+    def _begin_episode(self) -> None:
+        progress = self._progress
+        self._engine.populate(np.uint64(self._key("populate")))
+        progress.episode_start = progress.last_improvement = progress.generations
+        progress.crossover_rate, progress.mutation_rate = self._controller.begin_episode()
+        self._take_stock()
+        no_feedback = Feedback(first_state(self._trial.settings), math.nan)
+        self._record(no_feedback, self._engine.diversity(generation=0))
+
+    def _next_episode(self) -> None:
+        self._progress.earlier_routes = self._best_routes()
+        self._progress.episode += 1
+        self._begin_episode()
+
+    def _evolve(self) -> None:
+        progress, before = self._progress, self._engine.best_cost
+        progress.offspring += self._engine.evolve(np.uint64(self._key("evolve")), self._rates)
+        progress.generations += 1
+        if self._engine.best_cost < before:
+            progress.last_improvement = progress.generations
+        self._take_stock()
+
+    def _take_stock(self) -> None:
+        progress, cost = self._progress, self._engine.best_cost
+        progress.seconds = time.perf_counter() - self._clock_zero
+        if progress.best is None or cost < progress.best:
+            progress.best, progress.best_distance = cost, cost / self._problem.scale
+            progress.offspring_to_best = progress.offspring
+            progress.seconds_to_best = progress.seconds
+            progress.earlier_routes = None
+
+    def _decide(self) -> None:
+        progress = self._progress
+        diversity = self._engine.diversity(progress.generations - progress.episode_start)
+        feedback = assess(
+            self._trial.settings, progress.best_at_last_decision, self._engine.best_cost, diversity
+        )
+        self._record(feedback, diversity)
+        rates = self._controller.decide(self._rates, feedback, Random(self._key("decide")))
+        progress.crossover_rate, progress.mutation_rate = rates
+
+    def _record(self, feedback: Feedback, diversity: float) -> None:
+        progress, action = self._progress, action_of(self._trial.settings, self._rates)
+        row = trace.Decision(
+            decision=progress.decisions,
+            episode=progress.episode,
+            generation=progress.generations,
+            offspring=progress.offspring,
+            seconds=progress.seconds,
+            best=self._engine.best_cost / self._problem.scale,
+            mean=self._engine.mean_cost() / self._problem.scale,
+            diversity=diversity,
+            state=feedback.state,
+            action=trace.NO_ACTION if action is None else action,
+            crossover_rate=progress.crossover_rate,
+            mutation_rate=progress.mutation_rate,
+            reward=feedback.reward,
+        )
+        self._decisions.append(row)
+        progress.decisions += 1
+        progress.best_at_last_decision = self._engine.best_cost
+
+    def _trial_limit(self) -> str | None:
+        progress, stop, target = self._progress, self._trial.stop, self._trial.target
+        if target is not None and progress.best_distance <= target:
+            return "at_best_known"
+        if stop.offspring and progress.offspring >= stop.offspring:
+            return "offspring"
+        if stop.seconds and progress.seconds >= stop.seconds:
+            return "seconds"
+        return None
+
+    def _episode_limit(self) -> str | None:
+        progress, stop = self._progress, self._trial.stop
+        if stop.generations and progress.generations - progress.episode_start >= stop.generations:
+            return "generations"
+        if stop.stall and progress.generations - progress.last_improvement >= stop.stall:
+            return "stall"
+        return None
+
+    def _reason_to_finish(self, limit: str) -> str | None:
+        if self._trial_limit() or self._progress.episode + 1 == self._trial.settings.episodes:
+            return limit
+        return "q_tolerance" if self._controller.has_converged() else None
+
+    def _best_routes(self) -> list[list[int]]:
+        return self._progress.earlier_routes or self._engine.best_routes()
+
+    def _trace(self) -> np.ndarray:
+        return trace.extend(self._earlier_trace, self._decisions)
+
+    def _outcome(self, stopped_by: str) -> Outcome:
+        routes, best = self._best_routes(), self._progress.best or 0
+        verdict = check(self._problem.instance, routes)
+        if verdict.faults or not self._problem.agrees(best, verdict.cost):
+            claim = f"it costs {verdict.cost}, not {self._progress.best_distance}"
+            raise RuntimeError(f"the checker rejects the solution: {verdict.faults or claim}")
+        memory = self._controller.memory
+        return Outcome(self._progress, verdict.cost, routes, stopped_by, memory, self._trace())

@@ -1,0 +1,58 @@
+"""The steps of a run in their order, for the command line and the API alike."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+
+from rlga_ray.cluster.interrupts import Interrupt
+from rlga_ray.cluster.launch import Launch
+from rlga_ray.errors import InputError, RunError
+from rlga_ray.experiment.campaign import FAILURES, Campaign, Standing
+from rlga_ray.experiment.folder import Folder
+from rlga_ray.experiment.lease import Lease
+from rlga_ray.experiment.manifest import earlier_manifest
+from rlga_ray.experiment.results import Results
+from rlga_ray.experiment.store import Notify
+from rlga_ray.report.build import write_tables
+from rlga_ray.report.table import Table
+
+_RESUME = "Stored results are intact, and the same command continues from them"
+
+
+@dataclass(frozen=True)
+class Ending:
+    table: Table
+    problem: str = ""
+    exit_status: int = 0
+
+
+def run_to_table(
+    launch: Launch, folder: Folder, notify: Notify, show: Callable[[Standing], None]
+) -> Ending:
+    earlier = earlier_manifest(folder, notify)
+    if earlier:
+        launch.manifest.hardware["workers"] = earlier.hardware["workers"]
+    with ExitStack() as stack:
+        try:
+            lease = stack.enter_context(Lease(folder, notify))
+        except RunError as error:
+            raise InputError(str(error)) from None
+        interrupt = stack.enter_context(Interrupt())
+        campaign = Campaign(launch.manifest, folder, launch.options.checkpoint_seconds, notify)
+        if campaign.done:
+            notify(f"reusing {campaign.done} of {campaign.plan.total} trials")
+        try:
+            if campaign.has_work:
+                launch.run(campaign, lease, interrupt, notify, show)
+            table = write_tables(Results(folder, notify))
+        except RunError as error:
+            with suppress(RunError):
+                write_tables(Results(folder, notify))
+            raise RunError(f"{error}\n{_RESUME}") from error
+
+    if campaign.done == campaign.plan.total:
+        return Ending(table)
+    if interrupt.is_set():
+        return Ending(table, f"interrupted. {_RESUME}", 128 + interrupt.signal_number)
+    failed = f"trials that failed: {len(campaign.failures)}; see {folder.describe(FAILURES)}"
+    return Ending(table, failed, 1)
