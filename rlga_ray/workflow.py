@@ -6,15 +6,17 @@ from dataclasses import dataclass
 
 from rlga_ray.cluster.interrupts import Interrupt
 from rlga_ray.cluster.launch import Launch
+from rlga_ray.cluster.submission import Submission
 from rlga_ray.errors import InputError, RunError
 from rlga_ray.experiment.campaign import FAILURES, Campaign, Standing
-from rlga_ray.experiment.folder import Folder
+from rlga_ray.experiment.folder import Folder, is_uri
 from rlga_ray.experiment.lease import Lease
 from rlga_ray.experiment.manifest import earlier_manifest
 from rlga_ray.experiment.results import Results
 from rlga_ray.experiment.store import Notify
 from rlga_ray.report.build import write_tables
-from rlga_ray.report.table import Table
+from rlga_ray.report.summary import summarise
+from rlga_ray.report.table import Table, build_table
 
 _RESUME = "Stored results are intact, and the same command continues from them"
 
@@ -56,3 +58,14 @@ def run_to_table(
         return Ending(table, f"interrupted. {_RESUME}", 128 + interrupt.signal_number)
     failed = f"trials that failed: {len(campaign.failures)}; see {folder.describe(FAILURES)}"
     return Ending(table, failed, 1)
+
+
+def collect(submission: Submission, out: str, notify: Notify) -> Table:
+    """The table of a job that has ended, once its results have been brought to `out`."""
+    folder = submission.folder
+    if is_uri(out):
+        results = Results(folder, notify)
+        return build_table(results, summarise(results))
+    with Lease(folder, notify):
+        submission.fetch()
+        return write_tables(Results(folder, notify))

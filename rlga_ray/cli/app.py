@@ -5,7 +5,7 @@ import sys
 import typer
 
 from rlga_ray import __version__
-from rlga_ray.cli import instances, run, status
+from rlga_ray.cli import instances, run, status, submit
 from rlga_ray.errors import InputError, RunError
 
 app = typer.Typer(
@@ -16,6 +16,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(run.run)
+app.command()(submit.submit)
+app.command(hidden=True)(submit.job)
 app.command()(status.status)
 app.add_typer(instances.app, name="instances")
 

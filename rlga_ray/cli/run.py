@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -29,25 +30,16 @@ def run(
     wait_seconds: options.WaitSeconds = 900,
 ) -> None:
     """Run an experiment, or finish one, and print its table."""
-    from pathlib import Path
-
     from rlga_ray.cli.plan import describe_plan
     from rlga_ray.cli.progress import ProgressDisplay, notify
     from rlga_ray.cluster.launch import prepare
-    from rlga_ray.cluster.options import RunOptions
     from rlga_ray.experiment.folder import Folder
     from rlga_ray.experiment.loading import load_experiment
     from rlga_ray.workflow import run_to_table
 
-    values = {
-        "workers": workers,
-        "device": device,
-        "address": address,
-        "checkpoint_seconds": checkpoint_seconds,
-        "hang_seconds": hang_seconds,
-        "wait_seconds": wait_seconds,
-    }
-    launch = prepare(load_experiment(experiment), RunOptions.parse(values, "options"))
+    limits = checkpoint_seconds, hang_seconds, wait_seconds
+    chosen = options.run_options(workers, device, address, *limits)
+    launch = prepare(load_experiment(experiment), chosen)
     folder = Folder(out or Path("results", Path(experiment).stem))
     if dry_run:
         print(describe_plan(launch, folder))

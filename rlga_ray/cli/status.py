@@ -16,6 +16,8 @@ def status(results: options.Results) -> None:
     )
     if found.driver:
         print(f"driver: {found.driver}")
+    elif found.done < found.total and found.is_submitted:
+        print("a submitted job may be further; `rlga submit` again follows it and fetches results")
     elif found.done < found.total:
         print("no driver is at work; run the experiment again to finish it")
     for trial in found.running[:20]:

@@ -69,8 +69,6 @@ def private_ray(cores: int, gpus: int) -> Iterator[None]:
 
 @contextmanager
 def joined_ray(address: str) -> Iterator[None]:
-    if address != "auto":
-        _require_listener(address)
     with patch.dict(os.environ, QUIET):
         import ray
 
@@ -99,8 +97,10 @@ def _own_signals() -> AbstractContextManager[object]:
     return patch("ray._private.utils.set_sigterm_handler")
 
 
-def _require_listener(address: str) -> None:
+def require_listener(address: str) -> None:
     """Ray would keep trying a wrong address for minutes."""
+    if address == "auto":
+        return
     if "://" in address:
         raise InputError(f"--address takes HOST:PORT or auto; for {address}, use `rlga submit`")
     try:

@@ -8,7 +8,7 @@ from threading import Event
 
 import psutil
 
-from rlga_ray.cluster.connection import joined_ray, local_cores, private_ray
+from rlga_ray.cluster.connection import joined_ray, local_cores, private_ray, require_listener
 from rlga_ray.cluster.options import RunOptions
 from rlga_ray.errors import InputError
 from rlga_ray.experiment.campaign import Campaign, Standing
@@ -68,6 +68,7 @@ def prepare(loaded: LoadedExperiment, options: RunOptions) -> Launch:
     memory = math.inf if options.address else psutil.virtual_memory().total
     per_actor = peak_memory(manifest.plan(), memory) + _ACTOR_BYTES
     if options.address:
+        require_listener(options.address)
         return Launch(loaded, manifest, options, cores=0, gpus=0)
 
     gpus = 0

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import ray
-from ray.exceptions import RayError, RayTaskError
+from ray.exceptions import RayActorError, RayError, RayTaskError
 
 from rlga_ray.cluster.nodes import Nodes
 from rlga_ray.cluster.options import RunOptions
@@ -103,10 +103,8 @@ class Pool:
         try:
             result = ray.get(actor.call)
         except RayError as error:
-            is_our_code = isinstance(error, RayTaskError) or getattr(
-                error, "actor_init_failed", False
-            )
-            if is_our_code and not actor.is_ready:
+            failed_to_import = isinstance(error, RayActorError) and error.actor_init_failed
+            if not actor.is_ready and (failed_to_import or isinstance(error, RayTaskError)):
                 raise RunError(f"a worker could not start: {error}") from None
             return self._lose(actor, f"the actor died: {' '.join(str(error).split())}")
         actor.call, actor.since = None, time.monotonic()

@@ -1,9 +1,6 @@
 """What every controller does, and the two that do not learn."""
 
 from random import Random
-from typing import Any
-
-from numpy.typing import NDArray
 
 from rlga_ray.control.actions import Rates, action_count, rates_of
 from rlga_ray.control.settings import ControlSettings
@@ -13,13 +10,12 @@ from rlga_ray.control.states import Feedback
 class Controller:
     """Holds the rates of the settings fixed. Subclasses decide otherwise.
 
-    A trial may move to another process between any two calls. Only the arrays in `memory` move
-    with it, and `rng` is seeded anew for each decision.
+    A trial may move to another process between any two calls. The controller's attributes move
+    with it (see `memory`), and `rng` is seeded anew for each decision.
     """
 
     def __init__(self, settings: ControlSettings) -> None:
         self.settings = settings
-        self.memory: dict[str, NDArray[Any]] = {}
 
     def begin_episode(self) -> Rates:
         return Rates(self.settings.crossover_rate, self.settings.mutation_rate)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from rlga_ray.errors import suggestion
 from rlga_ray.schema import Schema
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -22,8 +23,13 @@ TABLE_1: list[list[float]] = [  # rows are Change, columns Diversity
 ]
 
 
+BUILT_IN = ("fixed", "doe", "random", "q-learning", "sarsa")
+
+
 class ControlSettings(Schema):
-    controller: Literal["fixed", "doe", "random", "q-learning", "sarsa"] = "fixed"
+    controller: str = "fixed"  # one of BUILT_IN, or "file.py:Class"
+    controller_source: str | None = None  # the text of that file, filled in on loading
+    controller_options: dict[str, bool | int | float | str] | None = None
     crossover_rate: Share = 0.6
     mutation_rate: Share = 0.3
     decision_interval: int = Field(4, ge=1)
@@ -40,6 +46,14 @@ class ControlSettings(Schema):
     rewards: list[RewardRow] = Field(TABLE_1, min_length=6, max_length=6, validate_default=True)
     episodes: int = Field(1, ge=1)
     q_tolerance: float = Field(0.01, ge=0)
+
+    @field_validator("controller")
+    @classmethod
+    def _must_be_known(cls, name: str) -> str:
+        if name not in BUILT_IN and ".py:" not in name:
+            choices = f'{", ".join(BUILT_IN)}, or "file.py:Class"'
+            raise ValueError(f"{name!r} is not one of {choices}{suggestion(name, BUILT_IN)}")
+        return name
 
     @field_validator("change_thresholds", "diversity_thresholds")
     @classmethod

@@ -11,8 +11,15 @@ STATE_NAMES = [f"{change}/{diversity}" for change in CHANGES for diversity in DI
 
 
 class Feedback(NamedTuple):
+    """What came of the last rates."""
+
     state: int  # an index into STATE_NAMES
     reward: float
+    change: float = 0.0  # the share by which the best cost fell
+    diversity: float = 1.0
+    generations: int = 0  # so far in this episode
+    stalled: int = 0  # generations since the best cost last fell
+    budget_used: float = 0.0  # the largest share used of the generations, offspring or seconds
 
 
 def first_state(settings: ControlSettings) -> int:
@@ -22,10 +29,12 @@ def first_state(settings: ControlSettings) -> int:
 def assess(
     settings: ControlSettings, previous_best: float, best: float, diversity: float
 ) -> Feedback:
+    change = (previous_best - best) / previous_best if previous_best else 0.0
     if best < previous_best:
-        change = (previous_best - best) / previous_best
         row = CHANGES.index("VLC") - bisect_right(settings.change_thresholds, change)
     else:
         row = CHANGES.index("Stalled" if best == previous_best else "Increased")
     column = DIVERSITIES.index("VLD") - bisect_left(settings.diversity_thresholds, diversity)
-    return Feedback(row * len(DIVERSITIES) + column, settings.rewards[row][column])
+    return Feedback(
+        row * len(DIVERSITIES) + column, settings.rewards[row][column], change, diversity
+    )

@@ -14,43 +14,42 @@ class _Tabular(Controller):
     def __init__(self, settings: ControlSettings) -> None:
         super().__init__(settings)
         shape = (len(STATE_NAMES), action_count(settings))
-        self.memory["q"] = np.full(shape, settings.initial_q)
-        self.memory["visits"] = np.zeros(shape, dtype=np.int64)
+        self.q = np.full(shape, settings.initial_q)
+        self.visits = np.zeros(shape, dtype=np.int64)
 
     def begin_episode(self) -> Rates:
-        self.memory["state"] = np.array(first_state(self.settings))
-        self.memory["q_before"] = self.memory["q"].copy()
+        self.state = first_state(self.settings)
+        self.q_before = self.q.copy()
         return super().begin_episode()
 
     def has_converged(self) -> bool:
-        change = np.abs(self.memory["q"] - self.memory["q_before"]).max()
+        change = np.abs(self.q - self.q_before).max()
         return bool(change < self.settings.q_tolerance)
 
     def _choose(self, state: int, rng: Random) -> int:
-        values = self.memory["q"][state]
+        values = self.q[state]
         if rng.random() < self.settings.epsilon:
             return pick(rng, len(values))
         greedy = np.flatnonzero(values == values.max())
         return int(greedy[pick(rng, len(greedy))])
 
     def _learn(self, rates: Rates, feedback: Feedback, next_value: float) -> None:
-        q, visits = self.memory["q"], self.memory["visits"]
-        taken = (int(self.memory["state"]), action_of(self.settings, rates))
-        alpha = self.settings.alpha / (1 + self.settings.alpha_decay * visits.sum())
+        taken = (self.state, action_of(self.settings, rates))
+        alpha = self.settings.alpha / (1 + self.settings.alpha_decay * self.visits.sum())
         target = feedback.reward + self.settings.gamma * next_value
-        q[taken] = (1 - alpha) * q[taken] + alpha * target
-        visits[taken] += 1
-        self.memory["state"] = np.array(feedback.state)
+        self.q[taken] = (1 - alpha) * self.q[taken] + alpha * target
+        self.visits[taken] += 1
+        self.state = feedback.state
 
 
 class QLearning(_Tabular):
     def decide(self, rates: Rates, feedback: Feedback, rng: Random) -> Rates:
-        self._learn(rates, feedback, self.memory["q"][feedback.state].max())
+        self._learn(rates, feedback, self.q[feedback.state].max())
         return rates_of(self.settings, self._choose(feedback.state, rng))
 
 
 class Sarsa(_Tabular):
     def decide(self, rates: Rates, feedback: Feedback, rng: Random) -> Rates:
         action = self._choose(feedback.state, rng)
-        self._learn(rates, feedback, self.memory["q"][feedback.state, action])
+        self._learn(rates, feedback, self.q[feedback.state, action])
         return rates_of(self.settings, action)

@@ -78,7 +78,7 @@ class Campaign:
         return min(2.0, self._checkpoint_seconds)
 
     def take(self, accepted: frozenset[DeviceChoice], workers: int) -> list[Task]:
-        return self.queue.take(accepted, workers, self._pace)
+        return self.queue.take(accepted, workers, self._pace(prior_seconds=0.01))
 
     def settle(self, task: Task, reply: Reply) -> None:
         """Note a worker's reply. Nothing is written until `flush`, so the worker need not wait."""
@@ -121,16 +121,18 @@ class Campaign:
 
     def standing(self, workers: int) -> Standing:
         begun = [task for task in (*self.queue.out, *self.queue.begun) if task.state]
-        spent = sum(min(task.seconds, 0.9 * task.expected_seconds * self._pace) for task in begun)
-        left = (self._expected_left + sum(self._undecided.values())) * self._pace - spent
+        expected = self._expected_left + sum(self._undecided.values())
+        # A few short trials say little about the long ones, so the pace counts only gradually.
+        pace = self._pace(prior_seconds=0.01 + 0.02 * expected)
+        spent = sum(min(task.seconds, 0.9 * task.expected_seconds * pace) for task in begun)
+        left = expected * pace - spent
         sharing = max(1, min(workers, self.plan.total - self.done))
         running = sorted(map(_describe, self.queue.out), key=lambda row: -row["seconds"])
         failed = len(self.failures)
         return Standing(self.plan.total, self.done, failed, running, max(0, left) / sharing)
 
-    @property
-    def _pace(self) -> float:
-        return (self._actual_spent + 0.01) / (self._expected_spent + 0.01)
+    def _pace(self, prior_seconds: float) -> float:
+        return (self._actual_spent + prior_seconds) / (self._expected_spent + prior_seconds)
 
     def _enqueue_decided(self) -> None:
         for name in list(self._undecided):

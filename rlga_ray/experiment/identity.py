@@ -61,6 +61,10 @@ class Series:
         limits = {f"stop_{name}": value for name, value in self.stop.model_dump().items()}
         version = {"algorithm_version": ALGORITHM_VERSIONS[self.settings.engine]}
         values = self.settings.model_dump() | limits | version
+        if source := self.settings.controller_source:
+            values["controller_source"] = hashlib.sha256(source.encode()).hexdigest()
+        if options := values["controller_options"]:
+            values["controller_options"] = json.dumps(options, sort_keys=True)
         # Leaving out what is unset keeps ids valid when an optional setting is added.
         return json.dumps({k: v for k, v in values.items() if v is not None}, sort_keys=True)
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rlga_ray import bundled
+from rlga_ray.control.registry import own_controller
+from rlga_ray.control.settings import BUILT_IN
 from rlga_ray.errors import InputError, read_input, suggestion
 from rlga_ray.experiment.spec import Experiment
 from rlga_ray.problem.instance import Instance
@@ -26,7 +28,7 @@ def load_experiment(reference: str | Path) -> LoadedExperiment:
         raise InputError(f"{path}: not valid TOML in UTF-8: {error}") from None
     experiment = Experiment.parse(values, str(path))
     try:
-        return _with_instances(experiment, path.parent)
+        return _with_instances(_with_controllers(experiment, path.parent), path.parent)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -42,6 +44,21 @@ def _locate(reference: str) -> Path:
     raise InputError(
         f"experiment {reference!r} is neither a file nor one of {', '.join(named)}{hint}"
     )
+
+
+def _with_controllers(experiment: Experiment, base: Path) -> Experiment:
+    methods = dict(experiment.methods)
+    for name, method in experiment.methods.items():
+        if method.controller not in BUILT_IN:
+            file_name, _, class_name = method.controller.rpartition(":")
+            source = read_input(base / file_name).decode("utf-8-sig", errors="replace")
+            source = source.replace("\r\n", "\n")
+            # Without its folders, so that moving the file changes no trial id.
+            controller = f"{Path(file_name).name}:{class_name}"
+            own_controller(controller, source)
+            update = {"controller": controller, "controller_source": source}
+            methods[name] = method.model_copy(update=update)
+    return experiment.model_copy(update={"methods": methods})
 
 
 def _with_instances(experiment: Experiment, base: Path) -> LoadedExperiment:

@@ -67,11 +67,11 @@ def earlier_manifest(folder: Folder, notify: Notify) -> Manifest | None:
     """The manifest of a folder that we may write to. A folder of anything else is refused."""
     try:
         names = {name for name in folder.sizes() if name not in (".DS_Store", "lost+found")}
+        in_store = set(folder.sizes("store"))
     except RunError as error:
         raise InputError(str(error)) from None
     if MANIFEST in names and _read_json(folder):
         return Manifest.read(folder)
-    in_store = folder.sizes("store").keys() if "store" in names else set()
     if "manifests" in in_store:
         if MANIFEST in names:
             notify(f"{folder.describe(MANIFEST)} is damaged, and is written anew")

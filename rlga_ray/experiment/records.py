@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from rlga_ray.control.states import STATE_NAMES
 from rlga_ray.experiment.identity import PlannedTrial
 from rlga_ray.search.trial import Arrays, Outcome
 
@@ -79,10 +80,11 @@ def _row(planned: PlannedTrial, outcome: Outcome) -> dict[str, Any]:
 
 def _q_entries(memory: Arrays) -> NDArray[Any]:
     """The visited entries of a Q-table; the rest still hold `initial_q`."""
-    if "q" not in memory or "visits" not in memory:
+    q, visits = memory.get("q"), memory.get("visits")
+    if q is None or visits is None or not q.shape[:-1] == visits.shape[:-1] == (len(STATE_NAMES),):
         return np.empty(0, _Q_ENTRY)
-    visited = np.nonzero(memory["visits"])
-    columns = [*visited, memory["q"][visited], memory["visits"][visited]]
+    visited = np.nonzero(visits)
+    columns = [*visited, q[visited], visits[visited]]
     return np.rec.fromarrays(columns, dtype=_Q_ENTRY)
 
 

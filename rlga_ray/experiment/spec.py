@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from rlga_ray.control.settings import BUILT_IN
 from rlga_ray.errors import suggestion
 from rlga_ray.schema import Schema
 from rlga_ray.search.devices import DeviceChoice
@@ -36,6 +37,10 @@ class PilotSpec(Schema):
                 raise ValueError(
                     f"unknown factor {name!r}{suggestion(name, Settings.model_fields)}"
                 )
+            if name.startswith("controller_") or (
+                name == "controller" and {str(low), str(high)} - {*BUILT_IN}
+            ):
+                raise ValueError(f"{name}: only built-in controllers can be levels of a factor")
             if low == high:
                 raise ValueError(f"{name} needs two different levels (got {low!r} twice)")
         return factors

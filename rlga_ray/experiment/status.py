@@ -10,6 +10,8 @@ from rlga_ray.experiment.lease import live_driver
 from rlga_ray.experiment.manifest import Manifest
 from rlga_ray.experiment.store import SCORE_COLUMNS, Notify, Store, scores_of
 
+JOB_LINK = "store/job"  # names the folder on a cluster's head that a submitted job writes to
+
 
 @dataclass(frozen=True)
 class Status:
@@ -18,6 +20,7 @@ class Status:
     running: list[dict[str, Any]]
     failed: list[dict[str, Any]]
     driver: str | None
+    is_submitted: bool
 
     @property
     def left(self) -> int:
@@ -34,7 +37,7 @@ def read_status(folder: Folder, notify: Notify) -> Status:
     announced = driver["running"] if driver else []
     running = [trial for trial in announced if (trial["method"], trial["trial_id"]) not in ended]
     where = f"process {driver['pid']} on {driver['host']}" if driver else None
-    return Status(plan.total, done, running, failed, where)
+    return Status(plan.total, done, running, failed, where, bool(folder.read(JOB_LINK)))
 
 
 def read_failures(folder: Folder, notify: Notify) -> list[dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable, Iterator
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -70,6 +70,24 @@ class Store:
         if len(self._small) >= _MOST_SMALL_PARTS or sum(self._small.values()) > _FULL_PART_BYTES:
             self._small = self._merge(list(self._small))
 
+    def parts_without(self, known: Container[Key]) -> Iterator[pa.Table]:
+        """The whole rows of all trials that are not `known`, a part at a time."""
+        listed = self.read(["method", "trial_id"])
+        pairs = zip(keys_of(listed), listed["part"].to_pylist(), strict=True)
+        for name in sorted({part for key, part in pairs if key not in known}):
+            yield _without(self.read_part(name), known)
+
+    def absorb(self, parts: Iterable[pa.Table]) -> None:
+        """Add the trials of another store that this one lacks."""
+        known = self.keys()
+        for part in parts:
+            if len(new := _without(part, known)):
+                self.append(new)
+                known.update(keys_of(new))
+
+    def keys(self) -> set[Key]:
+        return set(keys_of(self.read(["method", "trial_id"])))
+
     def set_damaged_aside(self) -> None:
         """Read every part in full, so that trials in a damaged one are run again."""
         for name in self.parts():
@@ -98,6 +116,10 @@ class Store:
 def scores_of(trials: pa.Table) -> dict[Key, Score]:
     scores = map(Score, trials["cost"].to_pylist(), trials["offspring_to_best"].to_pylist())
     return dict(zip(keys_of(trials), scores, strict=True))
+
+
+def _without(trials: pa.Table, known: Container[Key]) -> pa.Table:
+    return take_rows(trials, [row for row, key in enumerate(keys_of(trials)) if key not in known])
 
 
 def _distinct(tables: list[pa.Table]) -> pa.Table:

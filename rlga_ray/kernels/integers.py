@@ -11,4 +11,4 @@ import numpy as np
 
 int64: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 uint16: Callable[[Any], int] = np.uint16  # type: ignore[assignment]
-uint64: Any = np.uint64
+uint64 = np.uint64

@@ -8,6 +8,7 @@ from random import Random
 
 import numpy as np
 
+from rlga_ray.control import memory
 from rlga_ray.control.actions import Rates, action_of
 from rlga_ray.control.registry import make_controller
 from rlga_ray.control.states import Feedback, assess, first_state
@@ -44,7 +45,7 @@ class _Run:
         self._decisions: list[trace.Decision] = []
         if state:
             self._engine.restore(state.engine)
-            self._controller.memory = {name: a.copy() for name, a in state.controller.items()}
+            memory.restore(self._controller, state.controller)
         else:
             self._begin_episode()
 
@@ -62,7 +63,7 @@ class _Run:
                     return self._outcome(limit)
                 self._next_episode()
             if progress.seconds >= pause_at:
-                arrays = self._engine.snapshot(), self._controller.memory
+                arrays = self._engine.snapshot(), memory.snapshot(self._controller)
                 return TrialState(progress, *arrays, self._trace())
 
     @property
@@ -78,7 +79,7 @@ class _Run:
         progress = self._progress
         self._engine.populate(np.uint64(self._key("populate")))
         progress.episode_start = progress.last_improvement = progress.generations
-        progress.crossover_rate, progress.mutation_rate = self._controller.begin_episode()
+        self._adopt(self._controller.begin_episode())
         self._take_stock()
         no_feedback = Feedback(first_state(self._trial.settings), math.nan)
         self._record(no_feedback, self._engine.diversity(generation=0))
@@ -107,13 +108,33 @@ class _Run:
 
     def _decide(self) -> None:
         progress = self._progress
-        diversity = self._engine.diversity(progress.generations - progress.episode_start)
+        age = progress.generations - progress.episode_start
+        diversity = self._engine.diversity(age)
         feedback = assess(
             self._trial.settings, progress.best_at_last_decision, self._engine.best_cost, diversity
+        )._replace(
+            generations=age,
+            stalled=progress.generations - progress.last_improvement,
+            budget_used=self._budget_used(),
         )
         self._record(feedback, diversity)
-        rates = self._controller.decide(self._rates, feedback, Random(self._key("decide")))
-        progress.crossover_rate, progress.mutation_rate = rates
+        self._adopt(self._controller.decide(self._rates, feedback, Random(self._key("decide"))))
+
+    def _adopt(self, rates: Rates) -> None:
+        if not (
+            isinstance(rates, Rates) and 0 <= rates.crossover <= 1 and 0 <= rates.mutation <= 1
+        ):
+            raise ValueError(f"a controller must return Rates between 0 and 1, not {rates!r}")
+        self._progress.crossover_rate, self._progress.mutation_rate = map(float, rates)
+
+    def _budget_used(self) -> float:
+        progress, stop = self._progress, self._trial.stop
+        shares = (
+            (progress.generations - progress.episode_start) / (stop.generations or math.inf),
+            progress.offspring / (stop.offspring or math.inf),
+            progress.seconds / (stop.seconds or math.inf),
+        )
+        return min(1.0, max(shares))
 
     def _record(self, feedback: Feedback, diversity: float) -> None:
         progress, action = self._progress, action_of(self._trial.settings, self._rates)
@@ -171,5 +192,5 @@ class _Run:
         if verdict.faults or not self._problem.agrees(best, verdict.cost):
             claim = f"it costs {verdict.cost}, not {self._progress.best_distance}"
             raise RuntimeError(f"the checker rejects the solution: {verdict.faults or claim}")
-        memory = self._controller.memory
-        return Outcome(self._progress, verdict.cost, routes, stopped_by, memory, self._trace())
+        learned = memory.snapshot(self._controller)
+        return Outcome(self._progress, verdict.cost, routes, stopped_by, learned, self._trace())

@@ -1,0 +1,67 @@
+"""Runs on real Ray nodes on loopback."""
+
+import shutil
+import subprocess
+
+from rlga_ray import bundled
+from tests.support.chaos import run_with_kills
+from tests.support.cluster import BIN
+from tests.support.commands import in_background, outcomes, rlga, wait_for
+from tests.support.files import write
+
+
+def test_killing_an_actor_a_node_and_the_driver_changes_no_result(cluster, slow, tmp_path):
+    cluster.start_head()
+    victims = ["actor", "driver", "node"]
+    assert run_with_kills(cluster, slow.experiment, tmp_path / "out", victims, seed=1) == 3
+    assert outcomes(tmp_path / "out") == slow.outcomes
+
+
+def test_unmet_requests_and_unfit_nodes(cluster, small, tmp_path):
+    cluster.start_head()
+    arguments = "run", small.experiment, "--out", tmp_path / "out", "--address", cluster.address
+
+    def demand():
+        command = [BIN / "ray", "status", "--address", cluster.address]
+        return subprocess.run(command, capture_output=True, text=True, check=False).stdout
+
+    message = rlga(*arguments, "--device", "cuda", "--wait-seconds", 1, status=1).stderr
+    assert "no worker with a GPU came up in 1 s; the cluster has 0 usable cores" in message
+
+    (metadata := tmp_path / "numpy-9.9.dist-info").mkdir()
+    write(metadata, "METADATA", "Name: numpy\nVersion: 9.9\n")
+    with in_background(tmp_path / "log", *arguments) as run:
+        wait_for(lambda: "{'CPU': 1.0}: 12+ pending" in demand())  # what an autoscaler acts on
+        cluster.add_node(env={"PYTHONPATH": str(tmp_path)})
+        assert "has numpy 9.9 where the driver has" in run.finish(status=1)
+
+    cluster.add_node(gpus=1, env={"CUDA_VISIBLE_DEVICES": "99"})
+    notices = rlga(*arguments).stderr
+    assert "the GPUs of node 127.0.0.1 cannot be used" in notices
+    assert outcomes(tmp_path / "out") == small.outcomes
+
+
+def test_a_submitted_job_detaches_stops_reattaches_and_equals_a_local_run(cluster, slow, tmp_path):
+    cluster.start_head(dashboard=True)
+    # The head and the nodes never see this file or this instance.
+    (own := tmp_path / "own").mkdir()
+    shutil.copy(bundled.INSTANCES / "gen-n31-k4-s3.vrp", own)
+    text = slow.experiment.read_text().replace("gen-n31-k4-s3", "gen-n31-k4-s3.vrp")
+    out = tmp_path / "it's $(my) out"
+    arguments = "submit", write(own, "e.toml", text), "--address", cluster.url, "--out", out
+
+    assert "submitted job" in rlga(*arguments, "--detach").stderr
+    assert "another experiment" in rlga(*arguments, "--device", "cpu", status=2).stderr
+    wait_for(lambda: list(tmp_path.parent.glob("home*/data/rlga-ray/jobs/*/store/manifests")))
+    assert "Missing in all: 8" in rlga(*arguments, "--stop").stdout
+
+    first = cluster.add_node()
+    rlga(*arguments, "--detach")
+    with in_background(tmp_path / "log", *arguments) as following:
+        wait_for(lambda: first.actors() and "already running" in following.log.read_text())
+        shutil.rmtree(own)
+        late = cluster.add_node()
+        wait_for(late.actors)
+        assert "16/16 trials done" in following.finish()
+    assert (out / "table.md").read_text() == slow.table
+    assert outcomes(out) == slow.outcomes
