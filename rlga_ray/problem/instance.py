@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Distances = Literal["rounded", "exact"]
-Metric = Literal["EUC_2D", "EXPLICIT"]
+Metric = Literal["EUC_2D", "CEIL_2D", "MAN_2D", "ATT", "GEO", "GREAT_CIRCLE", "EXPLICIT"]
 
 MAX_CUSTOMERS = 1_000_000
 MAX_MAGNITUDE = 10**12  # of a coordinate, distance or load; sums of them stay within int64
@@ -32,6 +32,10 @@ class Instance:
     points: NDArray[np.float64]  # (nodes, 2) coordinates; (nodes, nodes) weights if EXPLICIT
     distances: Distances
     best_known: BestKnown | None = None
+    max_length: float | None = None  # of a route, its service times included
+    service_times: NDArray[np.float64] | None = None  # (nodes,); they count towards the limit only
+    fewest_routes: int = 0
+    most_routes: int | None = None
 
     @property
     def customers(self) -> int:
@@ -43,6 +47,10 @@ class Instance:
         digest = hashlib.sha256(f"{self.metric} {self.capacity}".encode())
         digest.update(self.demands.astype("<i8").tobytes())
         digest.update((self.points + 0.0).astype("<f8").tobytes())  # + 0.0 turns -0.0 into 0.0
+        if self.max_length is not None:
+            digest.update(f"max length {float(self.max_length)}".encode())
+            if self.service_times is not None:
+                digest.update(self.service_times.astype("<f8").tobytes())
         return digest.hexdigest()
 
     @cached_property
@@ -50,6 +58,8 @@ class Instance:
         """The instance's identity: its numbers, its rules and its place in the catalog."""
         known_as = self.best_known.catalog_name if self.best_known else ""
         identity = f"{self.data_digest} {self.distances} {known_as}"
+        if self.fewest_routes or self.most_routes:
+            identity += f" routes {self.fewest_routes} to {self.most_routes}"
         return hashlib.sha256(identity.encode()).hexdigest()
 
 
