@@ -5,6 +5,7 @@
 #   rlga submit paper --address http://127.0.0.1:8265 --out results/paper --device cuda
 #   ray down cluster.yaml
 cluster_name: rlga-ray
+auth_mode: token  # `ray up` sends yours to the nodes; make one with `ray get-auth-token --generate`
 max_workers: 8
 upscaling_speed: 8.0
 idle_timeout_minutes: 3

@@ -23,18 +23,15 @@ export RAY_AUTH_TOKEN RAY_AUTH_MODE=token
 export RAY_USAGE_STATS_ENABLED=0 RAY_USAGE_STATS_REPORT_URL=http://127.0.0.1:9
 scratch=$(mktemp -d "${RAY_TMPDIR:-/tmp}/rlga-XXXXXX")
 free_ports=(--min-worker-port=0 --max-worker-port=0 --dashboard-agent-listen-port=0)
+client_port=$(python3 -c 'import socket as s; print(s.create_server(("", 0)).getsockname()[1])')
 started=()
-finish() {
-    kill "${started[@]}" 2>/dev/null || true
-    wait
-    rm -rf "$scratch"
-}
-trap finish EXIT
+trap 'kill "${started[@]}" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
 
 # With this file in its HOME, the head does not probe cloud metadata addresses.
 echo '{}' >"$scratch/ray_bootstrap_config.yaml"
-PYTHONUSERBASE=${PYTHONUSERBASE:-$HOME/.local} HOME=$scratch \
-    ray start --head --block --port=0 --ray-client-server-port=0 "${free_ports[@]}" \
+export PYTHONUSERBASE=${PYTHONUSERBASE:-$HOME/.local}
+HOME=$scratch ray start --head --block --port=0 --ray-client-server-port="$client_port" \
+    "${free_ports[@]}" \
     --include-dashboard=false --num-cpus=0 --num-gpus=0 --object-store-memory=1000000000 \
     --temp-dir="$scratch" >/dev/null &
 started+=($!)

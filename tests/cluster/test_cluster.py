@@ -1,5 +1,6 @@
 """Runs on real Ray nodes on loopback."""
 
+import os
 import shutil
 import subprocess
 
@@ -7,7 +8,7 @@ from rlga_ray import bundled
 from tests.support.chaos import run_with_kills
 from tests.support.cluster import BIN
 from tests.support.commands import in_background, outcomes, rlga, wait_for
-from tests.support.files import write
+from tests.support.files import ROOT, write
 
 
 def test_killing_an_actor_a_node_and_the_driver_changes_no_result(cluster, slow, tmp_path):
@@ -32,7 +33,7 @@ def test_unmet_requests_and_unfit_nodes(cluster, small, tmp_path):
     write(metadata, "METADATA", "Name: numpy\nVersion: 9.9\n")
     with in_background(tmp_path / "log", *arguments) as run:
         wait_for(lambda: "{'CPU': 1.0}: 12+ pending" in demand())  # what an autoscaler acts on
-        cluster.add_node(env={"PYTHONPATH": str(tmp_path)})
+        cluster.add_node(env={"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])})
         assert "has numpy 9.9 where the driver has" in run.finish(status=1)
 
     cluster.add_node(gpus=1, env={"CUDA_VISIBLE_DEVICES": "99"})

@@ -34,7 +34,8 @@ def test_cluster_yaml(isolated):
         "config = prepare_config(yaml.safe_load(open('cluster.yaml'))); validate_config(config);"
         "print(json.dumps(config))"
     )
-    config = yaml.safe_load(subprocess.check_output([BIN / "python", "-c", script], cwd=ROOT))
+    printed = subprocess.check_output([BIN / "python", "-c", script], cwd=ROOT)
+    config = yaml.safe_load(printed.splitlines()[-1])
     assert config["available_node_types"]["gpu"]["min_workers"] == 0
     assert "--dashboard-host=127.0.0.1" in config["head_start_ray_commands"][-1]
     assert "wheels/latest" not in str(config)

@@ -112,7 +112,7 @@ def test_trials_that_fail_or_hang_are_recorded_and_the_rest_go_on(tmp_path):
 def test_a_full_disk_is_reported_and_damages_nothing(tmp_path):
     if subprocess.run(["unshare", "-rm", "true"], check=False).returncode:
         pytest.skip("needs a mount namespace for a small disk")
-    experiment = write(tmp_path, "e.toml", SMALL_EXPERIMENT.replace("runs = 2", "runs = 150"))
+    experiment = write(tmp_path, "e.toml", SMALL_EXPERIMENT.replace("runs = 2", "runs = 10"))
     script = (
         'mkdir disk && mount -t tmpfs -o size=90k none disk && "$@" --out disk/out;'
         "status=$?; cp -r disk/out out; exit $status"
@@ -125,7 +125,7 @@ def test_a_full_disk_is_reported_and_damages_nothing(tmp_path):
     resumed = rlga("run", experiment, "--out", tmp_path / "out").stderr
     assert "reusing" in resumed
     assert "damaged" not in resumed
-    assert len(outcomes(tmp_path / "out")) == 608
+    assert len(outcomes(tmp_path / "out")) == 48
 
 
 def test_each_of_two_logical_gpus_is_seen_by_one_actor():

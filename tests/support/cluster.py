@@ -1,6 +1,7 @@
 """Real Ray nodes on loopback, ended by process id."""
 
 import os
+import secrets
 import shutil
 import socket
 import sys
@@ -35,12 +36,14 @@ class LoopbackCluster:
         (self.folder / "ray_bootstrap_config.yaml").write_text("{}")  # no metadata probe
         self.address, self.url = f"127.0.0.1:{free_port()}", None
         self.nodes = []
+        os.environ["RAY_AUTH_TOKEN"] = secrets.token_hex(32)
         return self
 
     def __exit__(self, *_):
         for node in self.nodes:
             node.kill()
         shutil.rmtree(self.folder)
+        del os.environ["RAY_AUTH_TOKEN"]
 
     def start_head(self, dashboard=False):
         port = free_port()
@@ -58,7 +61,8 @@ class LoopbackCluster:
 
     def add_node(self, cores=1, gpus=0, env=None):
         resources = f"--num-cpus={cores}", f"--num-gpus={gpus}"
-        return self._start(f"--address={self.address}", *resources, env=env)
+        own_folder = f"--temp-dir={self.folder}/{len(self.nodes)}"
+        return self._start(f"--address={self.address}", own_folder, *resources, env=env)
 
     def _start(self, *arguments, env=None):
         environment = {
