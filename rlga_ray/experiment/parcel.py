@@ -28,6 +28,7 @@ def unpack(folder: Path) -> LoadedExperiment:
     instances = {}
     for number, fields in enumerate(content["instances"]):
         known = fields["best_known"] and BestKnown(**fields["best_known"])
+        restored = {"best_known": known, "ids": fields["ids"] and tuple(fields["ids"])}
         with np.load(folder / f"instance-{number}.npz") as arrays:
-            instances[fields["name"]] = Instance(**fields | {"best_known": known}, **arrays)
+            instances[fields["name"]] = Instance(**fields | restored, **arrays)
     return LoadedExperiment(Experiment.parse(content["experiment"], str(folder)), instances)

@@ -3,13 +3,15 @@
 import csv
 import functools
 import hashlib
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
 from rlga_ray import bundled
 from rlga_ray.errors import InputError
-from rlga_ray.problem.instance import BestKnown, Distances, Instance
+from rlga_ray.problem.draft import Draft, assemble
+from rlga_ray.problem.instance import BestKnown, Distances
 
 
 @dataclass(frozen=True)
@@ -50,19 +52,20 @@ def _entry(row: dict[str, str]) -> CatalogEntry:
     )
 
 
-def with_catalog_facts(instance: Instance, file_content: bytes) -> Instance:
-    """A known instance with its distance rule and best-known cost; any other unchanged."""
-    sha256 = hashlib.sha256(file_content).hexdigest()
-    matches = [
+def recognise(draft: Draft, file_content: bytes) -> CatalogEntry | None:
+    """The entry of a known file, or of a re-saved copy of one, whatever its name."""
+    alike = [
         entry
         for entry in catalog().values()
-        if entry.sha256 == sha256 or entry.data_digest == instance.data_digest
+        if (entry.customers, entry.capacity) == (len(draft.demands) - 1, draft.capacity)
     ]
-    if not matches:
-        return instance
+    sha256, data_digest = hashlib.sha256(file_content).hexdigest(), None
+    with suppress(InputError):  # a file may be valid only under the user's capacity
+        data_digest = assemble(draft).data_digest if alike else None
+    matches = [entry for entry in catalog().values() if entry.sha256 == sha256]
+    matches = matches or [entry for entry in alike if entry.data_digest == data_digest]
     # Some sets publish the same numbers twice, under different fleet sizes.
-    entry = max(matches, key=lambda entry: (entry.sha256 == sha256, entry.name == instance.name))
-    return replace(instance, distances=entry.distances, best_known=entry.best_known)
+    return max(matches, key=lambda entry: entry.name == draft.name, default=None)
 
 
 def cache_folder() -> Path:

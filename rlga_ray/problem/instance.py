@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Literal
 
@@ -10,9 +11,6 @@ from numpy.typing import NDArray
 
 Distances = Literal["rounded", "exact"]
 Metric = Literal["EUC_2D", "CEIL_2D", "MAN_2D", "ATT", "GEO", "GREAT_CIRCLE", "EXPLICIT"]
-
-MAX_CUSTOMERS = 1_000_000
-MAX_MAGNITUDE = 10**12  # of a coordinate, distance or load; sums of them stay within int64
 
 
 @dataclass(frozen=True)
@@ -36,10 +34,36 @@ class Instance:
     service_times: NDArray[np.float64] | None = None  # (nodes,); they count towards the limit only
     fewest_routes: int = 0
     most_routes: int | None = None
+    load_scale: int = 1  # the power of ten by which the user's loads were made whole
+    ids: tuple[str, ...] | None = None  # the user's own, by node; None for TSPLIB's 1 to n + 1
+    positions: NDArray[np.float64] | None = None  # (nodes, 2), for drawing an EXPLICIT instance
+    positions_are_degrees: bool = False  # latitude and longitude
+    changed_from: str = ""  # its catalog name, where other rules void the best-known cost
 
     @property
     def customers(self) -> int:
         return len(self.demands) - 1
+
+    @property
+    def fleet(self) -> str:
+        """The fleet rule as a user writes it."""
+        if self.most_routes is None:
+            return "free"
+        kind = "exactly" if self.fewest_routes == self.most_routes else "at-most"
+        return f"{kind}:{self.most_routes}"
+
+    def own_id(self, node: int) -> str:
+        return self.ids[node] if self.ids else str(node + 1)
+
+    def label(self, customer: int) -> str:
+        """A customer in a message: its number in solutions, and the user's id if that differs."""
+        if self.ids and self.ids[customer] != str(customer):
+            return f"{customer} (id {self.ids[customer]!r})"
+        return str(customer)
+
+    def load_text(self, load: int) -> str:
+        """A load in the user's units."""
+        return f"{Decimal(load) / self.load_scale:f}"
 
     @cached_property
     def data_digest(self) -> str:
@@ -56,12 +80,15 @@ class Instance:
     @cached_property
     def digest(self) -> str:
         """The instance's identity: its numbers, its rules and its place in the catalog."""
-        known_as = self.best_known.catalog_name if self.best_known else ""
+        known_as = self.best_known.catalog_name if self.best_known else self.changed_from
         identity = f"{self.data_digest} {self.distances} {known_as}"
         if self.fewest_routes or self.most_routes:
             identity += f" routes {self.fewest_routes} to {self.most_routes}"
         return hashlib.sha256(identity.encode()).hexdigest()
 
 
-def default_distances(points: NDArray[np.float64]) -> Distances:
-    return "rounded" if np.array_equal(points, np.round(points)) else "exact"
+def default_distances(metric: Metric, points: NDArray[np.float64]) -> Distances:
+    if metric in ("CEIL_2D", "ATT", "GEO"):  # rounding up is part of their definition
+        return "rounded"
+    is_whole = metric != "GREAT_CIRCLE" and np.array_equal(points, np.round(points))
+    return "rounded" if is_whole else "exact"

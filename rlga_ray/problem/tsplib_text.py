@@ -1,6 +1,7 @@
 """The syntax of TSPLIB files: keys and sections, each remembering its line for error messages."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,14 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlga_ray.errors import InputError
-from rlga_ray.problem.instance import MAX_MAGNITUDE
+from rlga_ray.problem.limits import MAX_MAGNITUDE
 
-_KEYWORD = re.compile(r"(?!(?:nan|inf)\b)([a-z_]\w*)\s*:?\s*(.*)", re.IGNORECASE | re.ASCII)
+_KEYWORD = re.compile(r"(?!(?:nan|inf)\b)([a-z_][a-z_0-9]*)\s*:?\s*(.*)", re.IGNORECASE)
 
 
 class Row(NamedTuple):
     line: int
-    words: list[str]
+    text: str  # split on demand, because the words of a large matrix would fill the memory
+
+    @property
+    def words(self) -> list[str]:
+        return self.text.split()
 
 
 @dataclass
@@ -42,7 +47,7 @@ class Document:
             if keyword := _KEYWORD.fullmatch(line):
                 section = self._open(number, keyword[1].upper(), keyword[2])
             elif section is not None:
-                section.rows.append(Row(number, line.split()))
+                section.rows.append(Row(number, line))
             else:
                 raise self.error(number, f"expected a TSPLIB key in UTF-8, found {line[:40]!r}")
 
@@ -56,16 +61,26 @@ class Document:
         if not name.endswith("_SECTION"):
             return None
         if value:
-            entry.rows.append(Row(line, value.split()))
+            entry.rows.append(Row(line, value))
         return entry
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.source}, line {line}: {problem}")
 
+    def __contains__(self, name: str) -> bool:
+        return name in self.entries
+
     def __getitem__(self, name: str) -> Entry:
         if name not in self.entries:
             raise InputError(f"{self.source}: {name} is missing")
         return self.entries[name]
+
+    def choice(self, key: str, choices: Sequence[str]) -> str:
+        entry = self[key]
+        if entry.value.upper() not in choices:
+            problem = f"{key} {entry.value!r} is not supported, only {', '.join(choices)}"
+            raise self.error(entry.line, problem)
+        return entry.value.upper()
 
     def number(self, line: int, word: str, what: str) -> float:
         try:
