@@ -29,16 +29,28 @@ class InstanceFacts:
     customers: int
     distances: str
     best_known: BestKnown | None
+    fleet: str = "free"  # or "at-most:K" or "exactly:K"
 
     @classmethod
     def of(cls, instance: Instance) -> Self:
-        known = instance.best_known
-        return cls(instance.name, instance.digest, instance.customers, instance.distances, known)
+        rules = instance.distances, instance.best_known, instance.fleet
+        return cls(instance.name, instance.digest, instance.customers, *rules)
+
+    @property
+    def is_comparable(self) -> bool:
+        """Whether there is a best-known cost that holds under the fleet rule of the search."""
+        if (known := self.best_known) is None:
+            return False
+        if self.fleet == f"exactly:{known.routes}":
+            return True
+        kind, _, size = self.fleet.partition(":")
+        has_room = kind == "free" or (kind == "at-most" and int(size) >= known.routes)
+        return has_room and not known.fixed_fleet
 
     @property
     def target(self) -> float | None:
         """The best-known cost, unless it assumes another fleet rule than the search follows."""
-        if self.best_known is None or self.best_known.fixed_fleet:
+        if self.best_known is None or not self.is_comparable:
             return None
         # Unrounded costs are published to two decimals.
         return self.best_known.cost + (0.005 if self.distances == "exact" else 0)

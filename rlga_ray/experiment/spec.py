@@ -8,6 +8,8 @@ from pydantic import Field, field_validator, model_validator
 
 from rlga_ray.control.settings import BUILT_IN
 from rlga_ray.errors import suggestion
+from rlga_ray.problem.instance import Distances
+from rlga_ray.problem.rules import Capacity, Fleet, Rules
 from rlga_ray.schema import Schema
 from rlga_ray.search.devices import DeviceChoice
 from rlga_ray.search.settings import Settings, Stop
@@ -21,6 +23,13 @@ class Method(Settings):
 
     def settings(self, **changes: Any) -> Settings:
         return Settings.parse(self.model_dump(exclude={"device"}) | changes, "pilot.factors")
+
+
+class InstanceEntry(Rules):
+    """A table in a list of instances. Its rules win over the experiment's."""
+
+    path: str  # or a name, a set or a glob
+    name: str | None = Field(None, min_length=1)  # in the results, in place of the file's stem
 
 
 class PilotSpec(Schema):
@@ -53,6 +62,9 @@ class PilotSpec(Schema):
 
 class Experiment(Schema):
     instances: list[str] = Field(min_length=1)
+    distances: Distances | None = None
+    fleet: Fleet | None = None
+    capacity: Capacity | None = None
     runs: int = Field(5, ge=1)
     seed: int = Field(1, ge=0)
     stop: Stop

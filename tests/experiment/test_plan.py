@@ -1,5 +1,7 @@
+import dataclasses
 import shutil
 
+import numpy as np
 import pytest
 
 from rlga_ray import bundled
@@ -8,7 +10,9 @@ from rlga_ray.cluster.options import RunOptions
 from rlga_ray.errors import InputError
 from rlga_ray.experiment.identity import InstanceFacts, Score
 from rlga_ray.experiment.loading import load_experiment
-from rlga_ray.problem.instance import BestKnown
+from rlga_ray.experiment.parcel import pack, unpack
+from rlga_ray.problem.instance import BestKnown, Instance
+from tests.problem.samples import MATRIX, PLACES, STOPS
 from tests.support.files import SMALL_EXPERIMENT, TINY, write
 
 
@@ -76,11 +80,76 @@ def test_methods_that_differ_in_device_share_a_pilot_and_both_run(tmp_path):
     assert (len(plan.pilot_trials), plan.total) == (8, 20)
 
 
-def test_a_best_known_under_another_fleet_rule_is_no_target():
-    for is_fixed, target in [(True, None), (False, 603)]:
-        assert (
-            InstanceFacts("p", "", 21, "rounded", BestKnown("p", 603, 8, is_fixed)).target == target
-        )
+@pytest.mark.parametrize(
+    ("is_fixed", "fleet", "target"),
+    [
+        (True, "free", None),
+        (True, "at-most:8", None),
+        (True, "exactly:9", None),
+        (True, "exactly:8", 603),
+        (False, "free", 603),
+        (False, "at-most:8", 603),
+        (False, "exactly:8", 603),
+        (False, "at-most:7", None),
+        (False, "exactly:9", None),
+    ],
+)
+def test_a_best_known_under_another_fleet_rule_is_no_target(is_fixed, fleet, target):
+    known = BestKnown("p", 603, 8, is_fixed)
+    assert InstanceFacts("p", "", 21, "rounded", known, fleet).target == target
+
+
+def load(tmp_path, top):
+    text = f"{top}\n[stop]\ngenerations = 5\n[methods.GA]\ncontroller = 'fixed'\n"
+    return load_experiment(write(tmp_path, "e.toml", text))
+
+
+def test_globs_add_the_instances_that_are_not_listed_otherwise(tmp_path):
+    (tmp_path / "data").mkdir()
+    write(tmp_path, "data/b.vrp", TINY.replace("3 4", "3 5"))
+    write(tmp_path, "data/a.vrp", TINY)
+    write(tmp_path, "data/a.sol", "Route #1: 1")
+    loaded = load(tmp_path, "instances = ['gen-n2*', 'data/*', 'gen-n21-k4-s1', 'data/?.vrp']")
+    assert loaded.experiment.instances == ["gen-n26-k5-s2", "a", "b", "gen-n21-k4-s1"]
+
+
+def test_an_entrys_rules_win_over_the_experiments(tmp_path):
+    write(tmp_path, "stops.csv", STOPS)
+    entries = "['stops.csv', {path = 'stops.csv', capacity = 20, fleet = 'free', name = 'big'}]"
+    loaded = load(tmp_path, f"instances = {entries}\ncapacity = 10\nfleet = 'exactly:3'")
+    found = {name: (i.capacity, InstanceFacts.of(i).fleet) for name, i in loaded.instances.items()}
+    assert found == {"stops": (10, "exactly:3"), "big": (20, "free")}
+
+
+def test_a_parcel_carries_every_field(tmp_path):
+    write(tmp_path, "places.csv", PLACES)
+    write(tmp_path, "d.csv", MATRIX)
+    write(tmp_path, "timed.vrp", "DISTANCE: 30\nSERVICE_TIME: 1\nVEHICLES: 3\n" + TINY)
+    entry = "{path = 'places.csv', capacity = 0.5, matrix = 'd.csv', fleet = 'exactly:2'}"
+    loaded = load(tmp_path, f"instances = [{entry}, 'timed.vrp']\ndistances = 'exact'")
+    pack(loaded, tmp_path)
+    arrived = unpack(tmp_path)
+    assert arrived.experiment.resolved() == loaded.experiment.resolved()
+    for name, instance in loaded.instances.items():
+        for field in dataclasses.fields(Instance):
+            sent, got = (getattr(i, field.name) for i in (instance, arrived.instances[name]))
+            assert type(sent) is type(got) and np.array_equal(sent, got), field.name
+
+
+@pytest.mark.parametrize(
+    ("rule", "targets"),
+    [
+        ("fleet = 'published'", [1274, 1275]),
+        ("fleet = 'free'", [None, None]),
+        ("distances = 'exact'", [None, None]),
+        ("capacity = 300", [None, None]),
+    ],
+)
+def test_a_set_may_hold_the_same_numbers_twice(shared, tmp_path, rule, targets):
+    loaded = load(tmp_path, f"instances = ['M']\n{rule}")
+    assert len({instance.digest for instance in loaded.instances.values()}) == 5
+    twins = [loaded.instances[name] for name in ("M-n200-k16", "M-n200-k17")]
+    assert [InstanceFacts.of(twin).target for twin in twins] == targets
 
 
 @pytest.mark.parametrize(
@@ -104,6 +173,13 @@ def test_a_best_known_under_another_fleet_rule_is_no_target():
         ("[0.3, 0.9]", "[0.3]", "pilot.factors.crossover_rate: .*at least 2"),
         ("crossover_rate", "crosover_rate", "did you mean 'crossover_rate'"),
         ("gen-n41-k5-s4", "gen-n41-k5", "did you mean 'gen-n41-k5-s4'"),
+        ("runs = 2", 'fleet = "8"', "fleet: should be free, published, at-most:K or exactly:K"),
+        ("runs = 2", 'fleet = "at-most:1"', "the fleet at-most:1 is impossible"),
+        ("runs = 2", 'distances = "exakt"', "did you mean 'exact'"),
+        ('"gen-n41-k5-s4"', '"*.csv"', r"no instance name and no file .* matches '\*.csv'"),
+        ('"gen-n41-k5-s4"', '{path = "a.csv", capcity = 5}', "instances.1: .*mean 'capacity'"),
+        ('"gen-n41-k5-s4"', "7", "instances.1: path: should be a valid string"),
+        ('"gen-n41-k5-s4"]\nruns = 2', '"gen-*"]\nruns = 200_000', "the limit is 1,000,000"),
         ('"gen-n41-k5-s4"', '"gen-n31-k4-s3"', "are the same instance"),
         ('"gen-n41-k5-s4"', '"gen-n31-k4-s3.vrp"', "another instance is also named"),
     ],
