@@ -42,7 +42,7 @@ class Notation:
 
     @cached_property
     def _decimal_mark(self) -> str | None:
-        marks = set()
+        marks: set[str] = set()
         for cell in self._cells():
             if len(readings := _readings(cell)) == 1:
                 marks |= readings.keys()

@@ -43,6 +43,7 @@ def draft_stops(
     rows: list[Record],
     matrix_for: MatrixFor | None,
     point_is_usual: bool,
+    default_ids: list[str] | None = None,
 ) -> Draft:
     columns = find_columns(header.cells, header.place, has_matrix=matrix_for is not None)
     if fault := size_fault(len(rows), has_matrix=matrix_for is not None):
@@ -65,7 +66,7 @@ def draft_stops(
         placed = zip(texts, rows, strict=True)
         return np.array([notation.read(text, row.place, role, is_angle) for text, row in placed])
 
-    ids = cells.get("id") or [str(number) for number in range(len(rows))]
+    ids = cells.get("id") or default_ids or [str(number) for number in range(len(rows))]
     coordinates = np.column_stack([numbers(axis, cells[axis]) for axis in axes]) if axes else None
     demands = numbers("demand", [cell or "0" for cell in cells["demand"]])
     depot = _depot(source, rows, cells, demands)
