@@ -39,7 +39,9 @@ def plain(text: str) -> str:
 def count_roles(headings: list[str]) -> int:
     """How much a row looks like the header."""
     names = {plain(heading[:100]) for heading in headings}
-    return sum(bool(names & {role, *others}) for role, others in _HEADINGS.items())
+    # "Depot" alone is more likely a stop than a heading.
+    roles = [role for role, others in _HEADINGS.items() if names & {role, *others}]
+    return 0 if roles == ["depot"] else len(roles)
 
 
 def find_columns(headings: list[str], place: str, has_matrix: bool) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """A distance matrix from a CSV file. Rows are origins and columns are destinations."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -12,7 +13,7 @@ from rlga_ray.problem.files import read_text
 from rlga_ray.problem.limits import MAX_MAGNITUDE
 from rlga_ray.problem.metrics import Floats
 from rlga_ray.problem.notation import Notation
-from rlga_ray.problem.sheet import Record, find_table
+from rlga_ray.problem.sheet import Record, Sheet, find_table
 
 
 def read_matrix(path: Path, ids: Sequence[str]) -> Floats:
@@ -21,31 +22,23 @@ def read_matrix(path: Path, ids: Sequence[str]) -> Floats:
     sheet = find_table(read_text(path), str(path), lambda cells: len(cells) >= stops)
     if sheet is None:
         raise InputError(f"{path}: no row has a distance for each of the {stops} stops")
-    first_cells = [row.cells[0] for row in sheet]
-    top, *below = islice(sheet, 2)
-    has_header = len(first_cells) > stops
-    size = len(first_cells) - has_header
-    has_row_labels = any(len(row.cells) > size for row in (top, *below))
-    if size < stops or not size <= len(top.cells) <= size + 1:
-        raise InputError(
-            f"{top.place}: the matrix has {len(first_cells)} rows and {len(top.cells)} columns; "
-            f"it must be square, with a row for each of the {stops} stops"
-        )
-    row_labels = first_cells[has_header:] if has_row_labels else None
-    column_labels = top.cells[-size:] if has_header else row_labels or ids
-    columns = places_of(ids, column_labels, f"{top.place}: the header" if has_header else str(path))
+    has_header, row_labels, column_labels = _layout(sheet, ids)
+    columns = places_of(
+        ids, column_labels, f"{path}: the {'header' if has_header else 'first column'}"
+    )
     rows = places_of(ids, row_labels or column_labels, f"{path}: the first column")
+    size = len(column_labels)
 
     def body() -> Iterator[Record]:
         for row in islice(sheet, has_header, None):
-            yield Record(row.place, row.cells[has_row_labels:])
+            yield Record(row.place, row.cells[1:] if row_labels else row.cells)
 
     notation = Notation(lambda: (c for row in body() for c in row.cells), sheet.separator == ",")
     origins = {row: origin for origin, row in enumerate(rows)}
     matrix = np.zeros((stops, stops))
     for number, row in enumerate(body()):
         if len(row.cells) > size:
-            raise InputError(f"{row.place}: {len(row.cells)} distances in a matrix of {size} rows")
+            raise InputError(f"{row.place}: {len(row.cells)} distances for {size} columns")
         if (origin := origins.get(number)) is not None:
             cells = [row.cell(column) for column in columns]
             cells[origin] = "0"  # the diagonal is often empty, a dash or a large number
@@ -53,16 +46,44 @@ def read_matrix(path: Path, ids: Sequence[str]) -> Floats:
     return matrix
 
 
+def _layout(sheet: Sheet, ids: Sequence[str]) -> tuple[bool, list[str] | None, Sequence[str]]:
+    """Whether there is a header, the rows' labels if there are any, and the columns' labels."""
+    stops = len(ids)
+    first_cells = [row.cells[0] for row in sheet]
+    top, *second = islice(sheet, 2)
+    if len(first_cells) <= stops:
+        if len(first_cells) < stops or len(top.cells) > stops + 1:
+            raise InputError(
+                f"{top.place}: the matrix has {len(first_cells)} rows and {len(top.cells)} "
+                f"columns; it needs a row and a column for each of the {stops} stops"
+            )
+        if any(len(row.cells) > stops for row in (top, *second)):
+            return False, first_cells, first_cells
+        return False, None, ids
+    labels = first_cells[1:]
+    if len(second[0].cells) > len(top.cells) and set(top.cells) == set(labels):
+        return True, labels, top.cells  # R writes no cell for the corner
+    if len(top.cells) == len(labels) == stops:
+        return True, None, top.cells
+    return True, labels, top.cells[1:]
+
+
 def places_of(ids: Sequence[str], labels: Sequence[str], where: str) -> list[int]:
-    """Where each id is among the labels, which may name more stops."""
-    places: dict[str, int] = {}
+    """Where each id is among the labels. Case matters only if the ids need it."""
+    needs_case = len({own_id.casefold() for own_id in ids}) < len(ids)
+
+    def key(label: str) -> str:
+        return unicodedata.normalize("NFC", label if needs_case else label.casefold())
+
+    places = defaultdict(list)
     for place, label in enumerate(labels):
-        if places.setdefault(unicodedata.normalize("NFC", label), place) != place:
-            raise InputError(f"{where} has the id {label!r} twice")
-    wanted = [unicodedata.normalize("NFC", own_id) for own_id in ids]
-    if missing := [own_id for own_id in wanted if own_id not in places]:
-        raise InputError(f"{where} lacks the stop {missing[0]!r}")
-    return [places[own_id] for own_id in wanted]
+        places[key(label)].append(place)
+    for own_id in ids:
+        if len(places[key(own_id)]) > 1:
+            raise InputError(f"{where} has the id {own_id!r} twice")
+        if not places[key(own_id)]:
+            raise InputError(f"{where} lacks the stop {own_id!r}")
+    return [places[key(own_id)][0] for own_id in ids]
 
 
 def _distances(cells: list[str], place: str, notation: Notation) -> Floats:

@@ -1,5 +1,6 @@
 """Instances from a table of stops: a CSV file or a DataFrame."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -21,6 +22,7 @@ from rlga_ray.problem.sheet import Record, find_table
 SUFFIXES = (".csv", ".tsv")
 MatrixFor = Callable[[Sequence[str]], Floats]  # the distances between the stops with these ids
 
+_TOTALS = ("total", "totals", "grandtotal", "sum")
 _YES, _NO = ("1", "1.0", "true", "yes", "y", "x", "depot"), ("", "0", "0.0", "false", "no", "n")
 
 
@@ -66,9 +68,12 @@ def draft_stops(
         placed = zip(texts, rows, strict=True)
         return np.array([notation.read(text, row.place, role, is_angle) for text, row in placed])
 
+    demands = numbers("demand", [cell or "0" for cell in cells["demand"]])
+    if _is_total(rows[-1], demands):
+        default_ids = default_ids and default_ids[:-1]
+        return draft_stops(name, source, header, rows[:-1], matrix_for, point_is_usual, default_ids)
     ids = cells.get("id") or default_ids or [str(number) for number in range(len(rows))]
     coordinates = np.column_stack([numbers(axis, cells[axis]) for axis in axes]) if axes else None
-    demands = numbers("demand", [cell or "0" for cell in cells["demand"]])
     depot = _depot(source, rows, cells, demands)
     for index, cell in enumerate(cells["demand"]):
         if not cell and index != depot:
@@ -89,6 +94,11 @@ def draft_stops(
         positions=coordinates if matrix_for else None,
         positions_are_degrees=is_degrees and matrix_for is not None,
     )
+
+
+def _is_total(last_row: Record, demands: Floats) -> bool:
+    is_named = any(plain(cell) in _TOTALS for cell in last_row.cells)
+    return is_named and demands[-1] > 0 and math.isclose(demands[-1], demands[:-1].sum())
 
 
 def _depot(source: str, rows: list[Record], cells: dict[str, list[str]], demands: Floats) -> int:

@@ -27,7 +27,7 @@ def test_bundled_files_agree_with_vrplib():
 
 
 def test_public_files_agree_with_vrplib(shared):
-    for path in (shared / "instances").glob("[ABEFMPXt]*.vrp"):
+    for path in (shared / "instances").glob("[ABEFGMPXt][!hl]*.vrp"):
         assert_agrees_with_vrplib(path)
 
 
@@ -96,6 +96,12 @@ def test_matrix_layouts(layouts, weights):
         ("4 6\n", "4 -1\n", "line 16: node 4 has a negative demand"),
         ("1 0\n2", "1 2\n2", "line 13: node 1 is the depot"),
         ("1\n-1", "1\n2\n-1", "several depots"),
+        ("1\n-1", "1 2\n-1", "several depots"),
+        ("EOF", "VEHICLES : 2.5", "line 21: VEHICLES 2.5 is not a whole number"),
+        ("EOF", "DISTANCE : 0", "line 21: DISTANCE must be positive"),
+        ("EOF", "SERVICE_TIME : -1", "line 21: SERVICE_TIME -1 is negative"),
+        ("EOF", "EDGE_WEIGHT_SECTION\n1", "line 21: .*needs EDGE_WEIGHT_TYPE EXPLICIT"),
+        ("4 6\n", "4 1e-13\n", "line 16: node 4 has demand 1e-13; round loads to 11 decimals"),
         ("CAPACITY : 10\n", "", "CAPACITY is missing"),
         ("CAPACITY", "CAPACTY", "line 5: CAPACTY .*did you mean 'CAPACITY'"),
         ("CVRP", "VRPTW", "line 2: TYPE 'VRPTW' is not supported"),
@@ -114,3 +120,46 @@ def test_a_damaged_file_is_refused_with_its_cause(old, new, message):
 def test_a_matrix_of_the_wrong_size_is_refused():
     with pytest.raises(InputError, match="needs 6 weights, not 5"):
         parse(explicit("UPPER_ROW", "1 2 3 4 5"))
+
+
+def test_a_matrix_too_large_is_refused_before_it_is_read():
+    with pytest.raises(InputError, match=r"line 1: DIMENSION 500000 .*the limit for a matrix"):
+        parse(explicit("UPPER_ROW", "1").replace("DIMENSION: 4", "DIMENSION: 500000"))
+
+
+def test_an_asymmetric_matrix_keeps_its_directions_when_the_depot_moves():
+    text = explicit("FULL_MATRIX", "0 1 2 3  4 0 5 6  7 8 0 9  10 11 12 0")
+    instance = parse(
+        text.replace("1 0\n2 1\n3 1", "1 1\n2 1\n3 0").replace("EOF", "DEPOT_SECTION 3")
+    )
+    assert instance.points.tolist() == [[0, 7, 8, 9], [2, 0, 1, 3], [5, 4, 0, 6], [12, 10, 11, 0]]
+    assert instance.ids == ("3", "1", "2", "4")
+
+
+def test_a_depot_given_as_coordinates():
+    text = TINY.replace("DIMENSION : 5", "DIMENSION : 6").replace("1\n-1", "7.5 -1\n-1")
+    instance = parse(text.replace("1 0\n2", "1 2\n2"))
+    assert instance.points[:2].tolist() == [[7.5, -1], [0, 0]]
+    assert instance.demands.tolist() == [0, 2, 4, 5, 6, 3]
+
+
+def test_limits_of_length_and_fleet():
+    each = parse("DISTANCE : 30.5\nSERVICE_TIME : 2\nVEHICLES : 3\n" + TINY)
+    assert (each.max_length, each.fewest_routes, each.most_routes) == (30.5, 0, 3)
+    assert each.service_times.tolist() == [0, 2, 2, 2, 2]
+    listed = parse("DISTANCE : 30\nSERVICE_TIME_SECTION\n5 4\n1 0\n2 1\n3 2\n4 3\n" + TINY)
+    assert listed.service_times.tolist() == [0, 1, 2, 3, 4]
+
+
+def test_decimal_loads_become_whole_exactly():
+    text = TINY.replace("CAPACITY : 10", "CAPACITY : 0.3")
+    instance = parse(text.replace("2 4\n3 5\n4 6\n5 3", "2 0.1\n3 0.2\n4 0.07\n5 0.29"))
+    assert (instance.demands.tolist(), instance.capacity) == ([0, 10, 20, 7, 29], 30)
+    assert instance.load_text(29) == "0.29"
+
+
+def test_the_rarer_public_forms(shared):
+    apart = read_instance(shared / "formats/G-n400-k10.vrp")
+    assert (apart.customers, apart.points[0].tolist()) == (400, [0, 0])
+    with pytest.raises(InputError, match="node 19 is missing"):
+        read_instance(shared / "formats/P-n19-k2-missing-row.vrp")
