@@ -8,9 +8,10 @@ import statistics
 
 from rlga_ray.problem.generator import generate
 from rlga_ray.search.backend import Backend
-from rlga_ray.search.fixed_point import to_fixed_point
+from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.runner import advance
-from rlga_ray.search.settings import Settings, Stop
+from rlga_ray.search.settings import Settings
+from rlga_ray.search.stop import Stop
 from rlga_ray.search.trial import Trial
 from rlga_ray.search.warm_up import warm_up
 
@@ -21,7 +22,7 @@ ROUTE_SIZES = (5, 10, 20)
 def microseconds_a_child(customers: int, route_size: int, split: str) -> float:
     instance, _ = generate(customers, seed=100 + route_size, route_size=route_size)
     trial = Trial(Settings(controller="q-learning", split=split), Stop(generations=GENERATIONS), 1)
-    progress = advance(to_fixed_point(instance, Backend()), trial, Backend()).progress
+    progress = advance(FixedPoint(instance, Backend()), trial).progress
     return 1e6 * progress.seconds / progress.offspring
 
 

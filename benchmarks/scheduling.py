@@ -22,6 +22,7 @@ from rlga_ray.cluster.launch import prepare
 from rlga_ray.cluster.options import RunOptions
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.loading import load_experiment
+from rlga_ray.search.stop import Stop
 from rlga_ray.workflow import run_to_table
 
 WORKERS = 2
@@ -48,10 +49,10 @@ def one_trial(seed: int, stop: dict) -> tuple[float, float]:
     if not hasattr(runner, "benchmark_problem"):  # once a process; Tune copies our globals
         warm_up.warm_up(cpu)
         [instance] = library.load_instances([INSTANCE])
-        runner.benchmark_problem = fixed_point.to_fixed_point(instance, cpu)
+        runner.benchmark_problem = fixed_point.FixedPoint(instance, cpu)
     chosen = settings.Settings(controller="q-learning", population_factor=5)
-    planned = trial.Trial(chosen, settings.Stop(**stop), seed)
-    seconds = runner.advance(runner.benchmark_problem, planned, cpu).progress.seconds
+    planned = trial.Trial(chosen, Stop(**stop), seed)
+    seconds = runner.advance(runner.benchmark_problem, planned).progress.seconds
     return time.time(), seconds
 
 

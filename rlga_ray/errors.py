@@ -13,6 +13,10 @@ class RunError(RuntimeError):
     """A valid request could not be completed."""
 
 
+class NoSolutionError(RunError):
+    """A search ended without a solution that keeps to every limit."""
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """The end of a message that proposes the nearest choice, or nothing if none is near."""
     by_lower_case = {choice.lower(): choice for choice in choices}

@@ -22,7 +22,8 @@ def drive(
     notify: Notify,
     show: Callable[[Standing], None],
 ) -> None:
-    pool = Pool(options, notify, campaign.note_hardware)
+    engines = sorted({str(method.engine) for method in campaign.plan.experiment.methods.values()})
+    pool = Pool(options, engines, notify, campaign.note_hardware)
 
     def feed(actor: Actor, workers: int) -> None:
         is_free = actor.is_ready and actor.call is None

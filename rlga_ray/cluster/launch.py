@@ -66,7 +66,7 @@ def prepare(loaded: LoadedExperiment, options: RunOptions) -> Launch:
     facts = {name: InstanceFacts.of(instance) for name, instance in loaded.instances.items()}
     manifest = Manifest(loaded.experiment.model_copy(update={"methods": methods}), facts)
     memory = math.inf if options.address else psutil.virtual_memory().total
-    per_actor = peak_memory(manifest.plan(), memory) + _ACTOR_BYTES
+    per_actor = peak_memory(manifest.plan(), loaded.instances, memory) + _ACTOR_BYTES
     if options.address:
         require_listener(options.address)
         return Launch(loaded, manifest, options, cores=0, gpus=0)

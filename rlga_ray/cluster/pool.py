@@ -39,9 +39,14 @@ class Actor:
 
 class Pool:
     def __init__(
-        self, options: RunOptions, notify: Notify, on_start: Callable[[dict[str, Any]], None]
+        self,
+        options: RunOptions,
+        engines: list[str],
+        notify: Notify,
+        on_start: Callable[[dict[str, Any]], None],
     ) -> None:
         self._options, self._notify, self._on_start = options, notify, on_start
+        self._engines = engines
         self._nodes = Nodes(notify)
         self._actors: list[Actor] = []
         self._last_served = time.monotonic()
@@ -97,7 +102,7 @@ class Pool:
             num_gpus=int(is_gpu),
             label_selector=self._nodes.selector(role),
         ).remote(role.device)
-        self._actors.append(Actor(handle, role, handle.start.remote()))
+        self._actors.append(Actor(handle, role, handle.start.remote(self._engines)))
 
     def _collect(self, actor: Actor) -> list[tuple[Task, Reply]]:
         try:

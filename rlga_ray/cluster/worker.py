@@ -6,6 +6,7 @@ import traceback
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from rlga_ray.errors import NoSolutionError
 from rlga_ray.experiment.campaign import Failure, Reply
 from rlga_ray.experiment.environment import hardware, versions
 from rlga_ray.problem.instance import Instance
@@ -33,8 +34,8 @@ class Worker:
         self._device = device
         self._problem: Any = None
 
-    def start(self) -> Introduction:
-        """Open the device and compile, so that no trial's clock pays for it."""
+    def start(self, engines: list[Any]) -> Introduction:
+        """Open the device and compile, so that no call seems to hang for it."""
         import ray
 
         from rlga_ray.search.warm_up import warm_up
@@ -44,7 +45,8 @@ class Worker:
         fault = gpus.why_none if gpus and not gpus.found else ""
         if not fault:
             self._backend = open_backend(self._device)
-            warm_up(self._backend)
+            for engine in engines:
+                warm_up(self._backend, engine)
             machine |= {"device": self._backend.describe()}
         node = ray.get_runtime_context().get_node_id()
         visible = os.environ.get("CUDA_VISIBLE_DEVICES", "")
@@ -60,12 +62,14 @@ class Worker:
         return replies
 
     def _advance(self, job: Job, seconds: float) -> Reply:
-        from rlga_ray.search.fixed_point import to_fixed_point
+        from rlga_ray.search.fixed_point import FixedPoint
         from rlga_ray.search.runner import advance
 
         try:
             if self._problem is None or self._problem.instance.digest != job.instance.digest:
-                self._problem = to_fixed_point(job.instance, self._backend)
-            return advance(self._problem, job.trial, self._backend, job.state, seconds)
+                self._problem = FixedPoint(job.instance, self._backend)
+            return advance(self._problem, job.trial, job.state, seconds)
+        except NoSolutionError as error:
+            return Failure(str(error), is_final=True)
         except Exception:
             return Failure(traceback.format_exc())

@@ -22,6 +22,7 @@ MAX_ATTEMPTS = 4  # in a row without progress
 @dataclass(frozen=True)
 class Failure:
     error: str
+    is_final: bool = False  # another attempt would end the same way
 
 
 Reply = TrialState | Outcome | Failure | None  # None: the call ended before this trial's turn
@@ -90,7 +91,7 @@ class Campaign:
             return
         if isinstance(reply, Failure):
             task.failures += 1
-            if task.failures >= MAX_ATTEMPTS:
+            if reply.is_final or task.failures >= MAX_ATTEMPTS:
                 self._give_up(task, reply.error)
                 return
         elif reply:
@@ -166,7 +167,7 @@ class Campaign:
         self._checkpoint(task)
         self.failures.append(_describe(task) | {"attempts": task.failures, "error": error})
         self._folder.write(FAILURES, json.dumps(self.failures, indent=2).encode())
-        self._notify(f"{task.planned} failed {task.failures} times: {error.splitlines()[-1]}")
+        self._notify(f"{task.planned} failed (attempt {task.failures}): {error.splitlines()[-1]}")
 
 
 def _describe(task: Task) -> dict[str, Any]:
@@ -178,5 +179,5 @@ def _describe(task: Task) -> dict[str, Any]:
         "run": planned.run,
         "seconds": task.seconds,
         "generations": progress.generations if progress else 0,
-        "best": progress.best_distance if progress else None,
+        "best": progress.best_distance if progress and progress.best is not None else None,
     }

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple, Self
 
 from rlga_ray.problem.instance import BestKnown, Instance
 from rlga_ray.search.devices import DeviceChoice
-from rlga_ray.search.settings import ALGORITHM_VERSIONS, Settings, Stop
+from rlga_ray.search.settings import ALGORITHM_VERSIONS, Settings
+from rlga_ray.search.stop import Stop
 from rlga_ray.search.trial import Trial
 
 Phase = Literal["pilot", "main"]
@@ -72,7 +73,7 @@ class Series:
         """The resolved settings and limits, as JSON."""
         limits = {f"stop_{name}": value for name, value in self.stop.model_dump().items()}
         version = {"algorithm_version": ALGORITHM_VERSIONS[self.settings.engine]}
-        values = self.settings.model_dump() | limits | version
+        values = self.settings.model_dump(exclude=self.settings.unused()) | limits | version
         if source := self.settings.controller_source:
             values["controller_source"] = hashlib.sha256(source.encode()).hexdigest()
         if options := values["controller_options"]:

@@ -12,7 +12,9 @@ from rlga_ray.problem.instance import Distances
 from rlga_ray.problem.rules import Capacity, Fleet, Rules
 from rlga_ray.schema import Schema
 from rlga_ray.search.devices import DeviceChoice
-from rlga_ray.search.settings import Settings, Stop
+from rlga_ray.search.memetic.settings import DEFAULT_RATES
+from rlga_ray.search.settings import Settings
+from rlga_ray.search.stop import Stop
 
 MAX_TRIALS = 1_000_000
 Levels = Annotated[list[Any], Field(min_length=2, max_length=2)]
@@ -20,6 +22,13 @@ Levels = Annotated[list[Any], Field(min_length=2, max_length=2)]
 
 class Method(Settings):
     device: DeviceChoice = "auto"
+
+    def chosen_by_user(self) -> set[str]:
+        implied = DEFAULT_RATES if self.engine == "memetic" else {}
+        names = self.model_fields_set - {"controller"}
+        return {
+            name for name in names if name not in implied or getattr(self, name) != implied[name]
+        }
 
     def settings(self, **changes: Any) -> Settings:
         return Settings.parse(self.model_dump(exclude={"device"}) | changes, "pilot.factors")
@@ -118,12 +127,14 @@ class Experiment(Schema):
             for stop in stops.values():
                 _check_episodes("pilot.factors", settings, stop)
         for name, method in self.doe_methods.items():
-            if overruled := (method.model_fields_set - {"controller"}) & pilot.factors.keys():
+            if overruled := method.chosen_by_user() & pilot.factors.keys():
                 raise ValueError(f"methods.{name}.{min(overruled)}: the pilot chooses this value")
-        for key, stop in stops.items() if "population_factor" in pilot.factors else ():
+        for key, stop in (
+            stops.items() if {"population_factor", "population_size"} & {*pilot.factors} else ()
+        ):
             if stop.generations or stop.stall:
                 raise ValueError(
-                    f"{key}: with population_factor as a factor, limit offspring or seconds "
+                    f"{key}: with the population as a factor, limit offspring or seconds "
                     "instead of generations and stall, or the larger population wins by doing more"
                 )
 

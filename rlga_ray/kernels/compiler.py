@@ -23,6 +23,11 @@ def portable(function: Function) -> Function:
     )
 
 
+def subroutine(function: Function) -> Function:
+    """The same for a long function, which is compiled once and called instead of inlined."""
+    return cast(Function, register_jitable(_nrt=False, error_model="numpy")(function))
+
+
 @functools.cache
 def source_digest() -> str:
     sources = sorted(Path(__file__).parent.rglob("*.py"))
@@ -30,7 +35,7 @@ def source_digest() -> str:
 
 
 @functools.cache
-def for_cpu(kernel: Kernel) -> Callable[..., None]:
+def for_cpu(kernel: Kernel, variant: str) -> Callable[..., None]:
     """A compiled loop over items 0 to count - 1, called as loop(count, *arguments)."""
 
     def loop(count: int, *arguments: Any) -> None:
@@ -38,5 +43,9 @@ def for_cpu(kernel: Kernel) -> Callable[..., None]:
             kernel(item, 0, *arguments)
 
     # Numba names its cache files after the function and does not notice edits to callees.
-    loop.__qualname__ = f"{kernel.__name__}_{source_digest()}"
-    return cast(Callable[..., None], numba.njit(cache=True, _nrt=False, error_model="numpy")(loop))
+    # A name for each variant also keeps processes that compile them out of each other's way.
+    loop.__qualname__ = f"{kernel.__name__}_{variant}_{source_digest()}"
+    return cast(
+        Callable[..., None],
+        numba.njit(cache=True, nogil=True, _nrt=False, error_model="numpy")(loop),
+    )

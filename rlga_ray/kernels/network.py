@@ -1,5 +1,6 @@
 """An instance as kernels see it: fixed-point integers, with node 0 as the depot."""
 
+import math
 from typing import Any, NamedTuple
 
 from rlga_ray.kernels.compiler import portable
@@ -7,14 +8,53 @@ from rlga_ray.kernels.integers import int64, uint64
 
 Array = Any  # a NumPy array on the host, a CuPy array on a GPU
 DEPOT = 0
+NO_LIMIT = 1 << 60
+INFEASIBLE = 1 << 40  # every feasible solution costs less
+
+# A tuple's length is part of its type, so `if len(flag)` is settled when a kernel is compiled
+# and instances without the feature pay nothing for it.
+Flag = tuple[int, ...]
+ON: Flag = (1,)
+OFF: Flag = ()
 
 
 class Network(NamedTuple):
-    matrix: Array  # int32 (nodes, nodes), symmetric
+    matrix: Array  # int32 (nodes, nodes), if has_matrix
+    points: Array  # float64 (nodes, 3), otherwise; on a sphere, they lie on it
+    radius: float  # of that sphere; 0 for a plane
+    is_rounded: int  # 1 if distances between points are rounded before they are scaled
+    scale: float
     demands: Array  # int64 (nodes,)
     capacity: int
+    service_times: Array  # int64 (nodes,), if is_constrained
+    max_length: int  # NO_LIMIT if there is none
+    fewest_routes: int
+    most_routes: int
+    has_matrix: Flag
+    is_constrained: Flag  # by a length limit, a fleet limit or one-way distances
+
+    def variant(self) -> str:
+        """Tells apart the networks that need kernels of their own."""
+        return "".join(str(len(field)) for field in self if isinstance(field, tuple))
 
 
 @portable
 def distance(network: Network, origin: int, destination: int) -> int:
-    return int64(network.matrix[uint64(origin), uint64(destination)])
+    start, end = uint64(origin), uint64(destination)
+    if len(network.has_matrix):
+        return int64(network.matrix[start, end])
+    across = network.points[start, 0] - network.points[end, 0]
+    along = network.points[start, 1] - network.points[end, 1]
+    squared = across * across + along * along
+    if network.radius > 0:
+        up = network.points[start, 2] - network.points[end, 2]
+        half_chord = math.sqrt(squared + up * up) / (2 * network.radius)
+        length = 2 * network.radius * math.asin(min(half_chord, 1.0))
+    else:
+        length = math.sqrt(squared)
+    if network.is_rounded:
+        length = float(int64(length + 0.5))
+    if len(network.is_constrained) and network.max_length < NO_LIMIT:
+        # Upwards, so that a route that seems to fit does fit.
+        return int64(math.ceil(length * network.scale))
+    return int64(length * network.scale + 0.5)

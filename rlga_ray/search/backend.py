@@ -1,5 +1,6 @@
 """Where arrays live and kernels run."""
 
+import time
 from types import ModuleType
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from rlga_ray.kernels.compiler import Kernel, for_cpu
-from rlga_ray.kernels.network import Array
+from rlga_ray.kernels.network import Array, Network
 
 
 class Backend:
@@ -15,6 +16,10 @@ class Backend:
 
     name = "cpu"
     xp: ModuleType = np
+
+    def __init__(self) -> None:
+        self.loading_seconds = 0.0  # spent on compiling kernels or reading them from disk
+        self._loaded: set[tuple[Kernel, str]] = set()
 
     def describe(self) -> str:
         return "one core"
@@ -30,8 +35,16 @@ class Backend:
         """How many of `count` items run at the same time."""
         return 1
 
-    def launch(self, kernel: Kernel, count: int, *arguments: object) -> None:
-        for_cpu(kernel)(count, *arguments)
+    def launch(self, kernel: Kernel, count: int, network: Network, *arguments: object) -> None:
+        if (kernel, network.variant()) not in self._loaded:
+            started = time.perf_counter()
+            self._run(kernel, 0, network, *arguments)
+            self._loaded.add((kernel, network.variant()))
+            self.loading_seconds += time.perf_counter() - started
+        self._run(kernel, count, network, *arguments)
+
+    def _run(self, kernel: Kernel, count: int, network: Network, *arguments: object) -> None:
+        for_cpu(kernel, network.variant())(count, network, *arguments)
 
 
 class CudaBackend(Backend):
@@ -40,6 +53,7 @@ class CudaBackend(Backend):
     name = "cuda"
 
     def __init__(self, xp: ModuleType, max_lanes: int = 1 << 16) -> None:
+        super().__init__()
         self.xp = xp
         self._max_lanes = max_lanes
 
@@ -55,9 +69,10 @@ class CudaBackend(Backend):
         return np.array(array if self.xp is np else array.get(), order="C")
 
     def lanes(self, count: int) -> int:
-        return min(count, self._max_lanes)
+        # Two at least: a single row would count as row-major, and compile another kernel.
+        return min(max(count, 2), self._max_lanes)
 
-    def launch(self, kernel: Kernel, count: int, *arguments: object) -> None:
+    def _run(self, kernel: Kernel, count: int, network: Network, *arguments: object) -> None:
         from rlga_ray.kernels.cuda_compiler import launch
 
-        launch(kernel, count, self.lanes(count), arguments)
+        launch(kernel, count, min(max(count, 1), self._max_lanes), (network, *arguments))

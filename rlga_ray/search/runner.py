@@ -12,34 +12,32 @@ from rlga_ray.control import memory
 from rlga_ray.control.actions import Rates, action_of
 from rlga_ray.control.registry import make_controller
 from rlga_ray.control.states import Feedback, assess, first_state
+from rlga_ray.errors import NoSolutionError
+from rlga_ray.kernels.network import INFEASIBLE
 from rlga_ray.problem.checker import check
 from rlga_ray.search import trace
-from rlga_ray.search.backend import Backend
+from rlga_ray.search.engine import make_engine
 from rlga_ray.search.fixed_point import FixedPoint
-from rlga_ray.search.paper.engine import PaperEngine
 from rlga_ray.search.trial import Outcome, Progress, Trial, TrialState
 
 
 def advance(
     problem: FixedPoint,
     trial: Trial,
-    backend: Backend,
     state: TrialState | None = None,
     seconds: float = math.inf,
 ) -> TrialState | Outcome:
     """Start or continue a trial for about `seconds`, and for at least one generation."""
-    return _Run(problem, trial, backend, state).advance(seconds)
+    return Run(problem, trial, state).advance(seconds)
 
 
-class _Run:
-    def __init__(
-        self, problem: FixedPoint, trial: Trial, backend: Backend, state: TrialState | None
-    ) -> None:
+class Run:
+    def __init__(self, problem: FixedPoint, trial: Trial, state: TrialState | None = None) -> None:
         self._problem, self._trial = problem, trial
         self._progress = copy.deepcopy(state.progress) if state else Progress()
-        self._clock_zero = time.perf_counter() - self._progress.seconds
-        self._progress.devices = sorted({*self._progress.devices, backend.name})
-        self._engine = PaperEngine(problem, trial.settings, backend)
+        self._clock_zero = self._now() - self._progress.seconds
+        self._progress.devices = sorted({*self._progress.devices, problem.backend.name})
+        self._engine = make_engine(problem, trial)
         self._controller = make_controller(trial.settings)
         self._earlier_trace = state.trace if state else np.empty(0, trace.ROW)
         self._decisions: list[trace.Decision] = []
@@ -60,7 +58,7 @@ class _Run:
                 self._decide()
             if limit:
                 if limit := self._reason_to_finish(limit):
-                    return self._outcome(limit)
+                    return self.finish(limit)
                 self._next_episode()
             if progress.seconds >= pause_at:
                 arrays = self._engine.snapshot(), memory.snapshot(self._controller)
@@ -69,6 +67,9 @@ class _Run:
     @property
     def _rates(self) -> Rates:
         return Rates(self._progress.crossover_rate, self._progress.mutation_rate)
+
+    def _now(self) -> float:
+        return time.perf_counter() - self._problem.backend.loading_seconds
 
     def _key(self, purpose: str) -> int:
         """Randomness that depends on where the trial stands, not on how it was paused."""
@@ -85,13 +86,15 @@ class _Run:
         self._record(no_feedback, self._engine.diversity(generation=0))
 
     def _next_episode(self) -> None:
-        self._progress.earlier_routes = self._best_routes()
+        if self._progress.best is not None:
+            self._progress.earlier_routes = self._best_routes()
         self._progress.episode += 1
         self._begin_episode()
 
     def _evolve(self) -> None:
         progress, before = self._progress, self._engine.best_cost
-        progress.offspring += self._engine.evolve(np.uint64(self._key("evolve")), self._rates)
+        key = np.uint64(self._key("evolve"))
+        progress.offspring += self._engine.evolve(key, self._rates, self._budget_used())
         progress.generations += 1
         if self._engine.best_cost < before:
             progress.last_improvement = progress.generations
@@ -99,8 +102,8 @@ class _Run:
 
     def _take_stock(self) -> None:
         progress, cost = self._progress, self._engine.best_cost
-        progress.seconds = time.perf_counter() - self._clock_zero
-        if progress.best is None or cost < progress.best:
+        progress.seconds = self._now() - self._clock_zero
+        if cost < (INFEASIBLE if progress.best is None else progress.best):
             progress.best, progress.best_distance = cost, cost / self._problem.scale
             progress.offspring_to_best = progress.offspring
             progress.seconds_to_best = progress.seconds
@@ -153,7 +156,8 @@ class _Run:
             mutation_rate=progress.mutation_rate,
             reward=feedback.reward,
         )
-        self._decisions.append(row)
+        if self._engine.best_cost < INFEASIBLE:
+            self._decisions.append(row)
         progress.decisions += 1
         progress.best_at_last_decision = self._engine.best_cost
 
@@ -184,10 +188,17 @@ class _Run:
         return self._progress.earlier_routes or self._engine.best_routes()
 
     def _trace(self) -> np.ndarray:
-        return trace.extend(self._earlier_trace, self._decisions)
+        self._earlier_trace = trace.extend(self._earlier_trace, self._decisions)
+        self._decisions = []
+        return self._earlier_trace
 
-    def _outcome(self, stopped_by: str) -> Outcome:
-        routes, best = self._best_routes(), self._progress.best or 0
+    def finish(self, stopped_by: str) -> Outcome:
+        """The best solution so far, checked."""
+        if self._progress.best is None:
+            raise NoSolutionError(
+                f"no feasible solution of {self._problem.instance.name} was found"
+            )
+        routes, best = self._best_routes(), self._progress.best
         verdict = check(self._problem.instance, routes)
         if verdict.faults or not self._problem.agrees(best, verdict.cost):
             claim = f"it costs {verdict.cost}, not {self._progress.best_distance}"

@@ -6,7 +6,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from rlga_ray.search.settings import Settings, Stop
+from rlga_ray.search.settings import Settings
+from rlga_ray.search.stop import Stop
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -19,6 +20,7 @@ class Trial:
     stop: Stop
     seed: int
     target: float | None = None  # a cost that ends the trial once reached
+    start: list[list[int]] | None = None  # routes to begin from
 
 
 @dataclass

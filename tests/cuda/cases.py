@@ -2,9 +2,10 @@
 
 from rlga_ray.problem.generator import generate
 from rlga_ray.search.backend import Backend
-from rlga_ray.search.fixed_point import to_fixed_point
+from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.runner import advance
-from rlga_ray.search.settings import Settings, Stop
+from rlga_ray.search.settings import Settings
+from rlga_ray.search.stop import Stop
 from rlga_ray.search.trial import Outcome, Trial
 from tests.search.test_runner import timeless
 
@@ -16,10 +17,10 @@ SETTINGS = [
 
 def run_on(backends, instance, trial):
     """Changes back end after every generation."""
-    state, problems = None, [to_fixed_point(instance, backend) for backend in backends]
+    state, problems = None, [FixedPoint(instance, backend) for backend in backends]
     while not isinstance(state, Outcome):
         turn = state.progress.generations % len(backends) if state else 0
-        state = advance(problems[turn], trial, backends[turn], state, seconds=0)
+        state = advance(problems[turn], trial, state, seconds=0)
     return timeless(state)
 
 

@@ -13,7 +13,7 @@ from rlga_ray.kernels.paper.breeding import breed_child
 from rlga_ray.problem.checker import check
 from rlga_ray.problem.instance import Instance
 from rlga_ray.search.backend import Backend
-from rlga_ray.search.fixed_point import to_fixed_point
+from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.paper.engine import PaperEngine
 from rlga_ray.search.paper.settings import PaperSettings
 from rlga_ray.search.paper.survival import choose_survivors
@@ -30,7 +30,7 @@ def random_problem(seed, customers):
     points = rng.integers(0, rng.choice([4, 100]), (customers + 1, 2)).astype(float)
     capacity = int(rng.choice([9, 20, 45, 999]))
     instance = Instance("random", demands, capacity, "EUC_2D", points, "rounded")
-    return to_fixed_point(instance, Backend())
+    return FixedPoint(instance, Backend())
 
 
 class CheckedBackend(Backend):

@@ -8,9 +8,10 @@ from rlga_ray.problem.checker import check
 from rlga_ray.problem.library import load_instances
 from rlga_ray.search import trace
 from rlga_ray.search.backend import Backend
-from rlga_ray.search.fixed_point import to_fixed_point
+from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.runner import advance
-from rlga_ray.search.settings import Settings, Stop
+from rlga_ray.search.settings import Settings
+from rlga_ray.search.stop import Stop
 from rlga_ray.search.trial import Outcome, Trial
 
 [INSTANCE] = load_instances(["gen-n41-k5-s4"])
@@ -18,10 +19,10 @@ from rlga_ray.search.trial import Outcome, Trial
 
 def run(stop, instance=INSTANCE, seed=1, target=None, pause=False, **settings):
     trial = Trial(Settings(**{"population_factor": 2} | settings), Stop(**stop), seed, target)
-    problem = to_fixed_point(instance, Backend())
-    state = advance(problem, trial, Backend(), seconds=0 if pause else 1e9)
+    problem = FixedPoint(instance, Backend())
+    state = advance(problem, trial, seconds=0 if pause else 1e9)
     while not isinstance(state, Outcome):
-        state = advance(problem, trial, Backend(), decode(encode(state)), seconds=0)
+        state = advance(problem, trial, decode(encode(state)), seconds=0)
     return state
 
 
@@ -82,7 +83,7 @@ def test_tiny_and_huge_distances_are_searched_properly(zoom, distances):
 def test_halves_round_up():
     points = np.array([[0, 0], [0.5, 0], [2.5, 0]])
     line = replace(INSTANCE, points=points, demands=np.array([0, 1, 1]))
-    assert to_fixed_point(line, Backend()).network.matrix[0].tolist() == [0, 1, 3]
+    assert FixedPoint(line, Backend()).network.matrix[0].tolist() == [0, 1, 3]
     assert check(line, [[1], [2]]).cost == 8
 
 

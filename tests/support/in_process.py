@@ -8,7 +8,7 @@ from rlga_ray.experiment.loading import load_experiment
 from rlga_ray.experiment.results import Results
 from rlga_ray.report.build import write_tables
 from rlga_ray.search.backend import Backend
-from rlga_ray.search.fixed_point import to_fixed_point
+from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.runner import advance
 
 ANY = frozenset({"auto", "cpu"})
@@ -25,8 +25,8 @@ class InProcess:
 
     def reply(self, task, seconds=1e9):
         instance = self.launch.loaded.instances[task.planned.instance.name]
-        problem = to_fixed_point(instance, Backend())
-        return advance(problem, task.planned.trial, Backend(), task.state, seconds)
+        problem = FixedPoint(instance, Backend())
+        return advance(problem, task.planned.trial, task.state, seconds)
 
     def finish(self, reply=None):
         while self.campaign.has_work:

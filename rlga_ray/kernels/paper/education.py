@@ -4,7 +4,8 @@ import numpy as np
 
 from rlga_ray.kernels.compiler import portable
 from rlga_ray.kernels.integers import int64, uint64
-from rlga_ray.kernels.network import DEPOT, Array, Network
+from rlga_ray.kernels.network import DEPOT, INFEASIBLE, Array, Network
+from rlga_ray.kernels.paper.constrained_split import split_under_limits
 from rlga_ray.kernels.paper.layout import Operators, Pool, Workspace
 from rlga_ray.kernels.paper.split import split_greedily, split_optimally
 from rlga_ray.kernels.paper.tours import fingerprint
@@ -16,7 +17,10 @@ def educate(
     row: int, lane: int, network: Network, operators: Operators, pool: Pool, work: Workspace
 ) -> None:
     tour, starts, sums = pool.tours[row], work.starts[lane], work.sums[lane]
-    if operators.optimal_split:
+    if len(network.is_constrained):
+        prices, layers = work.prices[lane], work.layers[lane]
+        cost = split_under_limits(network, tour, operators.optimal_split, starts, prices, layers)
+    elif operators.optimal_split:
         cost = split_optimally(network, tour, starts, sums, work.prices[lane])
     else:
         cost = split_greedily(network, tour, starts)
@@ -26,7 +30,10 @@ def educate(
     stop, routes = len(tour), 0
     while stop > 0:
         start = int64(starts[uint64(stop)])
-        if stop - start > 2 and operators.longest_reversal > 0:
+        if len(network.is_constrained):  # where direction matters, a mirror's hash proves nothing
+            saved = _polish(tour[start:stop], lane, network, operators, work)
+            cost -= saved if cost < INFEASIBLE else 0
+        elif stop - start > 2 and operators.longest_reversal > 0:
             route = tour[start:stop]
             route_hash = _route_hash(route, work.salts, sums[uint64(stop - 1)] - sums[start])
             if work.polished[_slot(work.polished, route_hash)] != route_hash:

@@ -29,5 +29,6 @@ class Workspace(NamedTuple):
     starts: Array  # uint16 (lanes, n + 2)
     sums: Array  # int64 (lanes, n + 2)
     prices: Array  # int64 (lanes, n + 2)
+    layers: Array  # uint16 (lanes, vehicles * n + 2), under a fleet limit
     salts: Array  # int64 (n + 1,): random odd numbers for hashing
     polished: Array  # int64 (a power of two,): hashes of routes that local search cannot improve

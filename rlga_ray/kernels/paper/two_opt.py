@@ -24,6 +24,9 @@ def two_opt(network: Network, route: Array, longest: int, path: Array, legs: Arr
             legs[other] = distance(network, path[leg + 1], path[other + 1])
             reverse(path, leg + 1, other + 1)
             reverse(legs, leg + 1, other)
+            if len(network.is_constrained):
+                for turned in range(leg + 1, other):
+                    legs[turned] = distance(network, path[turned], path[turned + 1])
             unchecked = size - 1
         else:
             unchecked -= 1
@@ -52,8 +55,13 @@ def _best_exchange(
 ) -> tuple[int, int]:
     origin, destination = path[uint64(leg)], path[uint64(leg + 1)]
     best = 1 << 62
+    turning = 0  # what it adds to drive the stretch the other way
     for other in range(uint64(leg + 2), uint64(last_leg + 1)):
         added = distance(network, origin, path[other])
         added += distance(network, destination, path[uint64(other) + uint64(1)])
+        if len(network.is_constrained):
+            last = int64(other) - 1
+            turning += distance(network, path[other], path[last]) - legs[last]
+            added += turning
         best = min(best, ((added - legs[other]) << POSITION_BITS) + int64(other))
     return legs[uint64(leg)] - (best >> POSITION_BITS), best & LAST_POSITION

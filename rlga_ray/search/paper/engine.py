@@ -6,9 +6,9 @@ import numpy as np
 
 from rlga_ray.control.actions import Rates
 from rlga_ray.kernels.draws import CERTAIN
+from rlga_ray.kernels.network import Network
 from rlga_ray.kernels.paper.breeding import breed_child, create_founder
 from rlga_ray.kernels.paper.layout import Operators, Pool, Workspace
-from rlga_ray.search.backend import Backend
 from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.paper.settings import PaperSettings
 from rlga_ray.search.paper.survival import choose_survivors, share_unique
@@ -17,10 +17,16 @@ from rlga_ray.search.trial import Arrays
 _CARRIED = ("tours", "costs", "fingerprints")  # what a survivor takes along
 
 
+def full_network(problem: FixedPoint) -> Network:
+    return problem.network(np.arange(problem.instance.customers + 1), with_matrix=True)
+
+
 class PaperEngine:
-    def __init__(self, problem: FixedPoint, settings: PaperSettings, backend: Backend) -> None:
-        customers = problem.instance.customers
-        self._settings, self._backend, self._network = settings, backend, problem.network
+    def __init__(self, problem: FixedPoint, settings: PaperSettings) -> None:
+        customers, backend = problem.instance.customers, problem.backend
+        self._settings, self._backend = settings, backend
+        self._network = problem.derived(full_network)
+        vehicles = 0 if problem.instance.fleet == "free" else self._network.most_routes
         self._size = size = settings.population(customers)
         reversals = {"2-opt": customers, "adjacent-swaps": 2, "none": 0}
         self._operators = Operators(
@@ -43,6 +49,7 @@ class PaperEngine:
             starts=backend.zeros(scratch, np.uint16),
             sums=backend.zeros(scratch, np.int64),
             prices=backend.zeros(scratch, np.int64),
+            layers=backend.zeros((scratch[0], vehicles * customers + 2), np.uint16),
             salts=backend.xp.asarray(salts),
             polished=backend.zeros((1 << (8 * size).bit_length(),), np.int64),
         )
@@ -52,8 +59,7 @@ class PaperEngine:
         self._backend.launch(create_founder, self._size, *self._arguments(key))
         self._remember(int(self._pool.costs[: self._size].argmin()))
 
-    def evolve(self, key: np.uint64, rates: Rates) -> int:
-        """Run one generation and return the number of children."""
+    def evolve(self, key: np.uint64, rates: Rates, budget_used: float = 0) -> int:
         pool, size = self._pool, self._size
         chances = round(rates.crossover * CERTAIN), round(rates.mutation * CERTAIN)
         self._backend.launch(breed_child, 2 * size, *self._arguments(key), *chances)

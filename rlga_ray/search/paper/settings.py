@@ -24,6 +24,6 @@ class PaperSettings(Schema):
             return -(-20 * customers // 1000) * 1000
         return max(4, round(self.population_factor * customers))
 
-    def memory_needed(self, customers: int) -> int:
+    def paper_bytes(self, customers: int) -> int:
         """Bytes at the peak: the pool, copies of the population, and building the matrix."""
         return self.population(customers) * (18 * customers + 300) + 4 * customers**2

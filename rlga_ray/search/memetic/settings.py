@@ -1,0 +1,70 @@
+"""The settings of the memetic engine. Those left unset follow the instance and the budget."""
+
+import math
+
+from pydantic import Field
+
+from rlga_ray.schema import Schema
+from rlga_ray.search.stop import Stop
+
+STEPS_A_SECOND = 800_000  # roughly, on one core; it only sizes the population
+MATRIX_NODES = 2_000  # beyond this, distances come from coordinates where the metric allows
+POINT_METRICS = ("EUC_2D", "GREAT_CIRCLE")
+DEFAULT_RATES = {"crossover_rate": 0.9, "mutation_rate": 0.1}
+
+_OPEN_ENDED_EFFORT = 40_000  # steps a customer, assumed where only `stall` ends a trial
+_LEAST_EFFORT_FOR_POPULATION = 12_000
+_EFFORT_A_MEMBER_SQUARED = 300
+_LARGEST_POPULATION = 100
+
+
+class MemeticSettings(Schema):
+    population_size: int | None = Field(None, ge=1, le=10_000)
+    education_steps: int | None = Field(None, ge=1, le=10**8)
+    founding_share: float = Field(0.3, gt=0, le=1)
+    mean_removed: int = Field(10, ge=1, le=1000)
+    longest_string: int = Field(10, ge=1, le=1000)
+    insertion_neighbours: int = Field(14, ge=1, le=48)
+    start_temperature: float = Field(0.5, gt=0, le=1000)
+    child_temperature: float = Field(0.2, gt=0, le=1000)
+    end_temperature: float = Field(0.02, gt=0, le=1000)
+    feasible_share: float = Field(0.25, gt=0, lt=1)
+    pace: float = 16
+    p0: float = 4
+    tol: float = 0
+    brood: int = Field(24, ge=1, le=1000)
+    exchanged_routes: int = Field(12, ge=1, le=1000)
+    least_difference: float = Field(0.15, ge=0, le=1)
+
+    def steps(self, customers: int) -> int:
+        """Of ruin and recreate, for each child."""
+        return self.education_steps or max(1500, 2 * customers)
+
+    def members(self, customers: int, stop: Stop) -> int:
+        """The population grows with the square root of the effort: the steps a customer."""
+        if self.population_size:
+            return self.population_size
+        steps = self.steps(customers)
+        total = min(
+            (stop.seconds or math.inf) * STEPS_A_SECOND, (stop.offspring or math.inf) * steps
+        )
+        effort = total / customers
+        if stop.generations:  # every member gets these steps, so effort = members * each
+            each = stop.generations * steps / customers
+            effort = min(effort, max(each, each**2 / _EFFORT_A_MEMBER_SQUARED))
+        if math.isinf(effort):
+            effort = _OPEN_ENDED_EFFORT
+        if effort < _LEAST_EFFORT_FOR_POPULATION:
+            return 1
+        return min(round(math.sqrt(effort / _EFFORT_A_MEMBER_SQUARED)), _LARGEST_POPULATION)
+
+    def founding_generations(self, customers: int, stop: Stop) -> float:
+        """Where the budget has no length that founding could be a share of."""
+        if stop.seconds or stop.offspring or stop.generations:
+            return math.inf
+        generation = self.members(customers, stop) * self.steps(customers)
+        return self.founding_share * _OPEN_ENDED_EFFORT * customers / generation
+
+    def memetic_bytes(self, customers: int, stop: Stop, metric: str) -> int:
+        matrix = 0 if metric in POINT_METRICS and customers > MATRIX_NODES else 16 * customers**2
+        return matrix + customers * (4000 + 60 * self.members(customers, stop))

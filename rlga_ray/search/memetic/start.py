@@ -1,0 +1,59 @@
+"""The routes that founders start from."""
+
+import numpy as np
+
+from rlga_ray.kernels.memetic.savings import Paths, join_paths
+from rlga_ray.kernels.network import DEPOT
+from rlga_ray.search.fixed_point import FixedPoint
+from rlga_ray.search.memetic.geography import NEIGHBOURS, Geography
+
+_FIRST_PARTNERS = 24
+
+
+def savings_routes(problem: FixedPoint) -> list[list[int]]:
+    """Clarke and Wright's routes. Only near ends are paired, again and again as routes grow."""
+    geography, backend = problem.derived(Geography), problem.backend
+    nodes = np.arange(len(geography.order))
+    outward, homeward = geography.legs(DEPOT, nodes), geography.legs(nodes, DEPOT)
+    lengths = outward + homeward + problem.service_times()[geography.order]
+    demands = problem.instance.demands[geography.order]
+    paths = Paths(*map(backend.xp.array, (np.zeros((len(nodes), 2), int), nodes, demands, lengths)))
+
+    ends, partners = nodes[1:], geography.nearest[1:, :_FIRST_PARTNERS].astype(np.int64)
+    while len(ends) > 1:
+        first, second = np.repeat(ends, partners.shape[1]), partners.ravel()
+        joining = problem.table(geography.order[ends], geography.order[partners]).ravel()
+        savings = homeward[first] + outward[second] - joining
+        order = np.argsort(-savings, kind="stable")[: np.count_nonzero(savings >= 0)]
+        pairs = backend.xp.asarray(np.column_stack((first[order], second[order])))
+        backend.launch(join_paths, 1, geography.network, paths, pairs)
+        before, ends = len(ends), np.flatnonzero(backend.to_host(paths.links)[:, 1] == DEPOT)[1:]
+        if len(ends) == before:
+            break
+        partners = geography.nearest_among(ends, NEIGHBOURS)
+
+    links, far_ends = backend.to_host(paths.links).tolist(), backend.to_host(paths.far_ends)
+    return [_walk(links, end) for end in ends[far_ends[ends] >= ends].tolist()]
+
+
+def fit_fleet(geography: Geography, routes: list[list[int]]) -> list[list[int]]:
+    """As many routes as the fleet rule allows. Overloading them is left to annealing to repair."""
+    network = geography.network
+    demands = geography.problem.instance.demands[geography.order]
+    routes = sorted(map(list, routes), key=lambda route: -demands[route].sum())
+    routes, surplus = routes[: network.most_routes], routes[network.most_routes :]
+    loads = np.array([demands[route].sum() for route in routes])
+    for customer in (customer for route in surplus for customer in route):
+        routes[lightest := int(loads.argmin())].append(customer)
+        loads[lightest] += demands[customer]
+    while len(routes) < network.fewest_routes:
+        routes.append([max(routes, key=len).pop()])
+    return routes
+
+
+def _walk(links: list[list[int]], end: int) -> list[int]:
+    route, previous, customer = [], DEPOT, end
+    while customer != DEPOT:
+        route.append(customer)
+        previous, customer = customer, sum(links[customer]) - previous
+    return route
