@@ -22,15 +22,21 @@ class CatalogEntry:
     capacity: float
     distances: Distances
     best_known: BestKnown
-    url: str
+    url: str  # empty for a file that is only recognised
     sha256: str
     data_digest: str  # recognises a re-saved copy; empty where it is not known
 
 
 @functools.cache
 def catalog() -> dict[str, CatalogEntry]:
+    """The instances that can be asked for by name."""
+    return {entry.name: entry for entry in _entries() if entry.url}
+
+
+@functools.cache
+def _entries() -> list[CatalogEntry]:
     with (bundled.INSTANCES / "catalog.csv").open(encoding="utf-8", newline="") as file:
-        return {row["name"]: _entry(row) for row in csv.DictReader(file)}
+        return [_entry(row) for row in csv.DictReader(file)]
 
 
 def _entry(row: dict[str, str]) -> CatalogEntry:
@@ -54,15 +60,16 @@ def _entry(row: dict[str, str]) -> CatalogEntry:
 
 def recognise(draft: Draft, file_content: bytes) -> CatalogEntry | None:
     """The entry of a known file, or of a re-saved copy of one, whatever its name."""
+    entries = [*catalog().values(), *(entry for entry in _entries() if not entry.url)]
     alike = [
         entry
-        for entry in catalog().values()
+        for entry in entries
         if (entry.customers, entry.capacity) == (len(draft.demands) - 1, draft.capacity)
     ]
     sha256, data_digest = hashlib.sha256(file_content).hexdigest(), None
     with suppress(InputError):  # a file may be valid only under the user's capacity
         data_digest = assemble(draft).data_digest if alike else None
-    matches = [entry for entry in catalog().values() if entry.sha256 == sha256]
+    matches = [entry for entry in entries if entry.sha256 == sha256]
     matches = matches or [entry for entry in alike if entry.data_digest == data_digest]
     # Some sets publish the same numbers twice, under different fleet sizes.
     return max(matches, key=lambda entry: entry.name == draft.name, default=None)

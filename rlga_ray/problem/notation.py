@@ -14,6 +14,8 @@ def _pattern(mark: str, other: str) -> re.Pattern[str]:
     )
 
 
+# Most cells are like this, and quick to read: three decimals could be a group of thousands.
+_PLAIN = re.compile(r"-?\d+(?:\.(?:\d\d?|\d{4,}))?", re.ASCII)
 _BY_DECIMAL_MARK = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 
@@ -24,7 +26,7 @@ class Notation:
         self._cells, self._point_is_usual = cells, point_is_usual
 
     def read(self, cell: str, place: str, what: str, is_below_1000: bool = False) -> float:
-        if cell.isascii() and cell.isdigit():
+        if _PLAIN.fullmatch(cell):
             return float(cell)
         readings = _readings(cell)
         if not readings:

@@ -27,7 +27,7 @@ def test_bundled_files_agree_with_vrplib():
 
 
 def test_public_files_agree_with_vrplib(shared):
-    for path in (shared / "instances").glob("[ABEFGMPXt][!hl]*.vrp"):
+    for path in (shared / "instances").glob("*.vrp"):
         assert_agrees_with_vrplib(path)
 
 
