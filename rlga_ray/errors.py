@@ -1,6 +1,7 @@
 """Errors that are shown to the user as one message, without a traceback."""
 
 import difflib
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -29,3 +30,7 @@ def read_input(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
+
+
+def notify(message: str) -> None:
+    print(f"rlga: {message}", file=sys.stderr, flush=True)

@@ -5,8 +5,8 @@ import sys
 import typer
 
 from rlga_ray import __version__
-from rlga_ray.cli import instances, run, status, submit
-from rlga_ray.errors import InputError, RunError
+from rlga_ray.cli import check, instances, run, solve, status, submit
+from rlga_ray.errors import InputError, RunError, notify
 
 app = typer.Typer(
     help="Experiments with genetic algorithms on the capacitated vehicle routing problem.",
@@ -16,6 +16,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(run.run)
+app.command()(solve.solve)
+app.command()(check.check)
 app.command()(submit.submit)
 app.command(hidden=True)(submit.job)
 app.command()(status.status)
@@ -41,5 +43,5 @@ def main() -> None:
     try:
         app(prog_name="rlga")
     except (InputError, RunError) as error:
-        print(f"rlga: {error}", file=sys.stderr)
+        notify(str(error))
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,6 +1,7 @@
 """The text of `rlga run --dry-run`."""
 
-from rlga_ray.cli.progress import clock, notify
+from rlga_ray.progress import clock
+from rlga_ray.errors import notify
 from rlga_ray.cluster.launch import Launch
 from rlga_ray.experiment.estimates import expected_seconds
 from rlga_ray.experiment.folder import Folder

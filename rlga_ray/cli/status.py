@@ -5,7 +5,8 @@ from rlga_ray.cli import options
 
 def status(results: options.Results) -> None:
     """Show how many trials are done, running, failed and left."""
-    from rlga_ray.cli.progress import describe_running, notify
+    from rlga_ray.progress import describe_running
+    from rlga_ray.errors import notify
     from rlga_ray.experiment.folder import Folder
     from rlga_ray.experiment.status import read_status
 

@@ -25,7 +25,7 @@ def submit(
     wait_seconds: options.WaitSeconds = 900,
 ) -> None:
     """Run an experiment as a Ray job. The same command again reattaches to it."""
-    from rlga_ray.cli.progress import notify
+    from rlga_ray.errors import notify
     from rlga_ray.cluster.jobs import Jobs
     from rlga_ray.cluster.launch import prepare
     from rlga_ray.cluster.submission import Submission
@@ -60,7 +60,8 @@ def submit(
 
 
 def job() -> None:
-    from rlga_ray.cli.progress import ProgressDisplay, notify
+    from rlga_ray.progress import ProgressDisplay
+    from rlga_ray.errors import notify
     from rlga_ray.cluster.jobs import PAYLOAD
     from rlga_ray.cluster.submission import carry_out
     from rlga_ray.workflow import run_to_table

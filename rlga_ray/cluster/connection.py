@@ -4,9 +4,10 @@ import logging
 import os
 import secrets
 import socket
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
@@ -30,6 +31,19 @@ _PRIVATE = {
 _OBJECT_STORE_BYTES = 256 << 20  # trial states pass through; more than this spills to disk
 
 
+def connect(address: str | None, cores: int, gpus: int) -> AbstractContextManager[None]:
+    """The caller's own Ray if one is running, else the one at `address`, else a private one."""
+    if is_ray_running():
+        if address not in (None, "auto"):
+            raise InputError(f"this process already uses a Ray, so it cannot join {address}")
+        return nullcontext()
+    return joined_ray(address) if address else private_ray(cores, gpus)
+
+
+def is_ray_running() -> bool:
+    return "ray" in sys.modules and bool(sys.modules["ray"].is_initialized())
+
+
 @contextmanager
 def private_ray(cores: int, gpus: int) -> Iterator[None]:
     """A Ray that listens only on loopback, contacts nothing, and leaves nothing behind."""
@@ -46,7 +60,12 @@ def private_ray(cores: int, gpus: int) -> Iterator[None]:
         ours: set[psutil.Process] = set()
         try:
             # The API server probes cloud metadata addresses, has no switch, and serves us nothing.
-            with patch("ray._private.node.Node.start_api_server"), _own_signals():
+            # The constant is for a process that imported Ray before our settings were in place.
+            with (
+                patch("ray._private.node.Node.start_api_server"),
+                patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+                _own_signals(),
+            ):
                 try:
                     ray.init(
                         address="local",
@@ -69,6 +88,7 @@ def private_ray(cores: int, gpus: int) -> Iterator[None]:
 
 @contextmanager
 def joined_ray(address: str) -> Iterator[None]:
+    require_listener(address)
     with patch.dict(os.environ, QUIET):
         import ray
 

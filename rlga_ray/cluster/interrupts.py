@@ -26,3 +26,8 @@ class Interrupt(threading.Event):
             raise KeyboardInterrupt
         self.signal_number = number
         self.set()
+
+    def pass_on_termination(self) -> None:
+        """Within another program, SIGTERM must still do what that program expects of it."""
+        if self.signal_number == signal.SIGTERM:
+            signal.raise_signal(signal.SIGTERM)

@@ -8,7 +8,7 @@ from threading import Event
 
 import psutil
 
-from rlga_ray.cluster.connection import joined_ray, local_cores, private_ray, require_listener
+from rlga_ray.cluster.connection import connect, is_ray_running, local_cores, require_listener
 from rlga_ray.cluster.options import RunOptions
 from rlga_ray.errors import InputError
 from rlga_ray.experiment.campaign import Campaign, Standing
@@ -45,18 +45,16 @@ class Launch:
             lease.running = standing.running
             show(standing)
 
-        with self._connect(trials=campaign.plan.total - campaign.done):
+        cores = min(self.cores, campaign.plan.total - campaign.done)
+        with connect(self.options.address, cores, self.gpus):
             from rlga_ray.cluster.driver import drive
 
             drive(campaign, self.loaded.instances, self.options, interrupted, notify, publish)
 
-    def _connect(self, trials: int) -> AbstractContextManager[None]:
-        if self.options.address:
-            return joined_ray(self.options.address)
-        return private_ray(min(self.cores, trials), self.gpus)
-
 
 def prepare(loaded: LoadedExperiment, options: RunOptions) -> Launch:
+    if is_ray_running() and not options.address:
+        options = options.model_copy(update={"address": "auto"})
     methods = {
         name: method.model_copy(update={"device": options.device})
         if method.device == "auto"

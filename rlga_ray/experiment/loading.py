@@ -14,6 +14,11 @@ from rlga_ray.problem.instance import Instance
 from rlga_ray.problem.library import expand, load_instances, locate
 from rlga_ray.problem.rules import Rules
 
+from typing import TypeVar
+from rlga_ray.search.settings import Settings
+
+AnySettings = TypeVar("AnySettings", bound=Settings)
+
 
 @dataclass(frozen=True)
 class LoadedExperiment:
@@ -56,18 +61,21 @@ def _locate(reference: str) -> Path:
     )
 
 
+def with_controller(settings: AnySettings, base: Path) -> AnySettings:
+    """With the text of the user's own controller, if the settings name one."""
+    if settings.controller in BUILT_IN:
+        return settings
+    file_name, _, class_name = settings.controller.rpartition(":")
+    source = read_input(base / file_name).decode("utf-8-sig", errors="replace")
+    source = source.replace("\r\n", "\n")
+    # Without its folders, so that moving the file changes no trial id.
+    controller = f"{Path(file_name).name}:{class_name}"
+    own_controller(controller, source)
+    return settings.model_copy(update={"controller": controller, "controller_source": source})
+
+
 def _with_controllers(experiment: Experiment, base: Path) -> Experiment:
-    methods = dict(experiment.methods)
-    for name, method in experiment.methods.items():
-        if method.controller not in BUILT_IN:
-            file_name, _, class_name = method.controller.rpartition(":")
-            source = read_input(base / file_name).decode("utf-8-sig", errors="replace")
-            source = source.replace("\r\n", "\n")
-            # Without its folders, so that moving the file changes no trial id.
-            controller = f"{Path(file_name).name}:{class_name}"
-            own_controller(controller, source)
-            update = {"controller": controller, "controller_source": source}
-            methods[name] = method.model_copy(update=update)
+    methods = {name: with_controller(method, base) for name, method in experiment.methods.items()}
     return experiment.model_copy(update={"methods": methods})
 
 

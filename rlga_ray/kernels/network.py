@@ -1,6 +1,8 @@
 """An instance as kernels see it: fixed-point integers, with node 0 as the depot."""
 
 import math
+
+import numpy as np
 from typing import Any, NamedTuple
 
 from rlga_ray.kernels.compiler import portable
@@ -31,7 +33,7 @@ class Network(NamedTuple):
     fewest_routes: int
     most_routes: int
     has_matrix: Flag
-    is_constrained: Flag  # by a length limit, a fleet limit or one-way distances
+    is_constrained: Flag  # by a length limit, a fleet limit, one-way distances or a sphere
 
     def variant(self) -> str:
         """Tells apart the networks that need kernels of their own."""
@@ -46,14 +48,14 @@ def distance(network: Network, origin: int, destination: int) -> int:
     across = network.points[start, 0] - network.points[end, 0]
     along = network.points[start, 1] - network.points[end, 1]
     squared = across * across + along * along
-    if network.radius > 0:
+    if len(network.is_constrained) and network.radius > 0:
         up = network.points[start, 2] - network.points[end, 2]
         half_chord = math.sqrt(squared + up * up) / (2 * network.radius)
         length = 2 * network.radius * math.asin(min(half_chord, 1.0))
     else:
         length = math.sqrt(squared)
     if network.is_rounded:
-        length = float(int64(length + 0.5))
+        length = np.floor(length + 0.5)
     if len(network.is_constrained) and network.max_length < NO_LIMIT:
         # Upwards, so that a route that seems to fit does fit.
         return int64(math.ceil(length * network.scale))

@@ -1,13 +1,14 @@
 """Where arrays live and kernels run."""
 
 import time
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from rlga_ray.kernels.compiler import Kernel, for_cpu
+from rlga_ray.kernels.compiler import Kernel, for_cpu, noticing_compilation
 from rlga_ray.kernels.network import Array, Network
 
 
@@ -17,7 +18,9 @@ class Backend:
     name = "cpu"
     xp: ModuleType = np
 
-    def __init__(self) -> None:
+    def __init__(self, on_compile: Callable[[], None] | None = None) -> None:
+        self._on_compile = on_compile
+        self.compiling_seconds = 0.0
         self.loading_seconds = 0.0  # spent on compiling kernels or reading them from disk
         self._loaded: set[tuple[Kernel, str]] = set()
 
@@ -37,11 +40,21 @@ class Backend:
 
     def launch(self, kernel: Kernel, count: int, network: Network, *arguments: object) -> None:
         if (kernel, network.variant()) not in self._loaded:
-            started = time.perf_counter()
-            self._run(kernel, 0, network, *arguments)
-            self._loaded.add((kernel, network.variant()))
-            self.loading_seconds += time.perf_counter() - started
+            self._load(kernel, network, *arguments)
         self._run(kernel, count, network, *arguments)
+
+    def _load(self, kernel: Kernel, network: Network, *arguments: object) -> None:
+        started = time.perf_counter()
+        with noticing_compilation(self._announce) as compiled:
+            self._run(kernel, 0, network, *arguments)
+        self._loaded.add((kernel, network.variant()))
+        self.loading_seconds += (seconds := time.perf_counter() - started)
+        self.compiling_seconds += seconds if compiled else 0
+
+    def _announce(self) -> None:
+        if self._on_compile:
+            self._on_compile()
+            self._on_compile = None
 
     def _run(self, kernel: Kernel, count: int, network: Network, *arguments: object) -> None:
         for_cpu(kernel, network.variant())(count, network, *arguments)

@@ -48,7 +48,7 @@ class FixedPoint:
     def table(self, origins: NDArray[Any], destinations: NDArray[Any]) -> NDArray[np.int32]:
         """The legs from each origin to its row of `destinations`, without large temporaries."""
         table = np.empty(destinations.shape, np.int32)
-        rows = max(1, _CHUNK // max(1, table.shape[1]))
+        rows = max(1, _CHUNK // max(1, destinations.shape[1]))
         for start in range(0, len(table), rows):
             chunk = slice(start, start + rows)
             table[chunk] = self.legs(origins[chunk, None], destinations[chunk])
@@ -61,7 +61,8 @@ class FixedPoint:
             return np.column_stack((points, np.zeros(len(points))))
         latitude, longitude = np.radians(points).T
         east, north = np.cos(latitude) * np.sin(longitude), np.sin(latitude)
-        return EARTH_RADIUS * np.column_stack((np.cos(latitude) * np.cos(longitude), east, north))
+        unit = np.column_stack((np.cos(latitude) * np.cos(longitude), east, north))
+        return np.asarray(EARTH_RADIUS * unit)
 
     def service_times(self) -> NDArray[np.int64]:
         times = np.zeros(self.instance.customers + 1)
@@ -78,10 +79,11 @@ class FixedPoint:
         else:
             points = np.ascontiguousarray(self.space_points()[order])
         has_limit = instance.max_length is not None or instance.fleet != "free"
+        is_on_sphere = instance.metric == "GREAT_CIRCLE" and not with_matrix
         return Network(
             matrix=to_device(matrix),
             points=to_device(points),
-            radius=EARTH_RADIUS if instance.metric == "GREAT_CIRCLE" else 0.0,
+            radius=EARTH_RADIUS if is_on_sphere else 0.0,
             is_rounded=int(instance.distances == "rounded"),
             scale=self.scale,
             demands=to_device(instance.demands[order]),
@@ -91,7 +93,7 @@ class FixedPoint:
             fewest_routes=instance.fewest_routes,
             most_routes=min(instance.most_routes or instance.customers, instance.customers),
             has_matrix=ON if with_matrix else OFF,
-            is_constrained=ON if has_limit or not np.array_equal(matrix, matrix.T) else OFF,
+            is_constrained=ON if has_limit or is_on_sphere or not np.array_equal(matrix, matrix.T) else OFF,
         )
 
     def _max_length(self) -> int:

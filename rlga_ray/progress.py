@@ -17,10 +17,6 @@ _QUIET_SECONDS = 60.0  # between plain lines otherwise
 _MOST_RUNNING_SHOWN = 8
 
 
-def notify(message: str) -> None:
-    print(f"rlga: {message}", file=sys.stderr, flush=True)
-
-
 def clock(seconds: float) -> str:
     return str(timedelta(seconds=round(seconds)))
 
