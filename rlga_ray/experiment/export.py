@@ -1,6 +1,7 @@
 """The Parquet files that users open, compacted from the store."""
 
 import hashlib
+import re
 from collections import defaultdict
 
 import pandas as pd
@@ -10,13 +11,13 @@ import pyarrow.compute as pc
 from rlga_ray.control.states import STATE_NAMES
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.identity import Key
-from rlga_ray.experiment.records import keys_of, take_rows, to_parquet
+from rlga_ray.experiment.records import keys_of, to_parquet
 from rlga_ray.experiment.results import Results, with_settings
 from rlga_ray.search.trace import NO_ACTION
 
 _LABELS = ["trial_id", "phase", "instance", "method", "run"]
 _NESTED = {"traces": "trace", "q_tables": "q_table"}  # subfolder: column of the store
-_PREFIX = "part-"
+_OUR_NAME = re.compile(r"part-[0-9a-f]{16}\.parquet")
 
 
 def export(results: Results) -> None:
@@ -44,27 +45,25 @@ def _export_nested(results: Results) -> None:
     for part, key, instance in zip(parts, keys_of(results.trials), instances, strict=True):
         by_part[part][key] = instance
     files = {
-        f"{_PREFIX}{hashlib.sha256(repr(item).encode()).hexdigest()[:16]}.parquet": item
+        f"part-{hashlib.sha256(repr(item).encode()).hexdigest()[:16]}.parquet": item[1]
         for item in by_part.items()
     }
     for subfolder, column in _NESTED.items():
-        present = {name for name in folder.sizes(subfolder) if name.startswith(_PREFIX)}
+        present = set(filter(_OUR_NAME.fullmatch, folder.sizes(subfolder)))
         for name in present - files.keys():
             folder.delete(f"{subfolder}/{name}")
         for name in files.keys() - present:
-            part, wanted = files[name]
-            table = results.store.read_part(part, [*_LABELS, column])
-            folder.write(f"{subfolder}/{name}", to_parquet(unnest(table, column, wanted)))
+            if rows := list(results.stored_rows(files[name], [*_LABELS, column])):
+                entries = unnest(pa.concat_tables(rows), column, files[name])
+                folder.write(f"{subfolder}/{name}", to_parquet(entries))
 
 
 def unnest(part: pa.Table, column: str, instance_names: dict[Key, str]) -> pa.Table:
-    """A row for each entry in `column`, of the trials that `instance_names` lists."""
-    rows = {key: row for row, key in enumerate(keys_of(part))}
-    part = take_rows(part, [rows[key] for key in instance_names])
+    """A row for each entry in `column`, labelled with its trial."""
     nested = part[column].combine_chunks()
     owners = pc.list_parent_indices(nested)
     labels = {name: part[name] for name in _LABELS}
-    labels["instance"] = pa.array(instance_names.values(), pa.string())
+    labels["instance"] = pa.array([instance_names[key] for key in keys_of(part)], pa.string())
     entries = pa.Table.from_struct_array(nested.flatten())
     columns = {name: labels[name].take(owners) for name in _LABELS}
     columns |= dict(zip(entries.column_names, entries.columns, strict=True))

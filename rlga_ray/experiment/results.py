@@ -1,6 +1,8 @@
 """A results folder as seen through its current experiment."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from functools import cached_property
 
@@ -10,19 +12,20 @@ import pyarrow.compute as pc
 
 from rlga_ray.experiment.factorial import analyse, term_names
 from rlga_ray.experiment.folder import Folder
+from rlga_ray.experiment.identity import Key
 from rlga_ray.experiment.manifest import Manifest
 from rlga_ray.experiment.pilot import Pilot
 from rlga_ray.experiment.records import TRIAL_SCHEMA, keys_of, take_rows
-from rlga_ray.experiment.store import Notify, Store, scores_of
+from rlga_ray.experiment.store import DamagedPartError, Notify, Store, scores_of
 
 
 class Results:
     def __init__(self, folder: Folder, notify: Notify) -> None:
-        self.folder, self.store = folder, Store(folder, notify)
+        self.folder, self.store, self.notify = folder, Store(folder, notify), notify
         self.manifest = Manifest.read(folder)
         self.plan = self.manifest.plan()
         stored = self.store.read(TRIAL_SCHEMA.names)
-        self.scores = scores_of(stored)
+        self.scores, self._part_of = scores_of(stored), _parts_by_key(stored)
 
         rows = {key: row for row, key in enumerate(keys_of(stored))}
         finished = [trial for trial in self.plan.known_trials(self.scores) if trial.key in rows]
@@ -33,9 +36,32 @@ class Results:
         self.trials: pa.Table = current.set_column(place, "instance", names)
         self.superseded: pa.Table = take_rows(stored, list(rows.values()))
 
+    def stored_rows(self, keys: Iterable[Key], columns: list[str]) -> Iterator[pa.Table]:
+        """Bulky columns of some trials, a part at a time, wherever a driver merges them to."""
+        columns = list(dict.fromkeys(["method", "trial_id", *columns]))
+        by_part: dict[str, list[Key]] = defaultdict(list)
+        for key in keys:
+            if key in self._part_of:
+                by_part[self._part_of[key]].append(key)
+        moved: list[Key] = []
+        for part, wanted in by_part.items():
+            try:
+                table = self.store.read_part(part, columns)
+            except (FileNotFoundError, DamagedPartError) as error:
+                if part in self.store.parts():
+                    self.notify(f"{error}; its traces are left out")
+                else:
+                    moved += wanted
+                continue
+            rows = {key: row for row, key in enumerate(keys_of(table))}
+            yield take_rows(table, [rows[key] for key in wanted])
+        if moved:
+            self._part_of = _parts_by_key(self.store.read(["method", "trial_id"]))
+            yield from self.stored_rows(moved, columns)
+
     @cached_property
     def main(self) -> pd.DataFrame:
-        """The main trials, with `route_count` in place of their routes."""
+        """The main trials, with `route_count` in place of their routes, by row of `trials`."""
         table = self.trials.append_column(
             "route_count", pc.list_value_length(self.trials["routes"])
         )
@@ -66,6 +92,10 @@ class Results:
                 **{f"work_{name}": value for name, value in asdict(analyse(work)).items()},
             }
         )
+
+
+def _parts_by_key(trials: pa.Table) -> dict[Key, str]:
+    return dict(zip(keys_of(trials), trials["part"].to_pylist(), strict=True))
 
 
 def with_settings(trials: pa.Table) -> pa.Table:
