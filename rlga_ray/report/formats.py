@@ -44,7 +44,7 @@ def to_terminal(table: Table, width: int) -> str:
             blocks.append(names)
         blocks[-1] = [f"{left} │ {right}" for left, right in zip(blocks[-1], lines, strict=True)]
     texts = ["\n".join(line.rstrip() for line in block) for block in blocks]
-    return "\n\n".join([*texts, "\n".join(table.notes)])
+    return "\n\n".join([*texts, "\n".join(map(printable, table.notes))])
 
 
 def spreadsheet_text(text: str) -> str:

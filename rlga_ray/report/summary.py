@@ -43,6 +43,7 @@ def summarise(results: Results) -> pd.DataFrame:
             best_routes=("route_count", "first"),
             best_other_fleet=("other", "first"),
             runs_other_fleet=("other", "sum"),
+            generations=("generations", "mean"),
             offspring=("offspring", "mean"),
             seconds=("seconds", "mean"),
         )

@@ -55,9 +55,11 @@ def build_table(results: Results, summary: pd.DataFrame) -> Table:
     facts = [results.plan.facts[name] for name in experiment.instances]
     known = [number(f.best_known.cost) if f.best_known else "" for f in facts]
     rules = [f.distances for f in facts]
+    fleets = [f.fleet for f in facts]
     about = [
         Column("best known", known, is_detail=not any(known)),
         Column("distances", rules, is_detail=len(set(rules)) == 1),
+        *([Column("fleet", fleets)] if set(fleets) != {"free"} else []),
     ]
     groups = [Group("", about)]
     # As in the paper, the tuned baseline comes first.
@@ -108,6 +110,11 @@ def _notes(results: Results, summary: pd.DataFrame, rules: set[str]) -> list[str
             f"{MARK} Has another number of routes than the best known assumes (a mean: in at "
             "least one run), so a lower cost is no new record."
         )
+    facts = [results.plan.facts[name] for name in results.plan.experiment.instances]
+    if other := [
+        f.name for f in facts if f.best_known and f.fleet != "free" and not f.is_comparable
+    ]:
+        notes.append(f"The best known assumes another fleet rule on {', '.join(other)}.")
     for name, pilot in results.plan.pilots.items():
         if pilot.is_finished(results.scores):
             levels = pilot.cells[pilot.winner(results.scores)].items()

@@ -1,11 +1,14 @@
 import csv
 import json
 import statistics
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
-from rlga_ray.report.formats import to_terminal
+from rlga_ray.experiment.results import Results
+from rlga_ray.report.build import write_tables
+from rlga_ray.report.formats import to_markdown, to_terminal
 from tests.support.files import SMALL_EXPERIMENT, write
 from tests.support.in_process import InProcess
 
@@ -65,3 +68,17 @@ def test_another_fleet_is_marked_and_the_paper_stands_beside_us(shared, tmp_path
     assert "†" not in rows[3]
     summary = pd.read_parquet(tmp_path / "out/summary.parquet")
     assert summary["gap_best"][0] == pytest.approx(100 * (590 - 603) / 603)
+
+
+def test_a_fleet_rule_is_shown(shared, tmp_path):
+    text = 'instances = ["P-n22-k8"]\nstop.generations = 1\n[methods.GA]\n'
+    run = InProcess(write(tmp_path, "e.toml", text), tmp_path / "out")
+    manifest, tables = run.launch.manifest, {}
+    for fleet in ("free", "exactly:8", "at-most:9"):
+        manifest.instances["P-n22-k8"] = replace(manifest.instances["P-n22-k8"], fleet=fleet)
+        manifest.write(run.folder)
+        tables[fleet] = to_markdown(write_tables(Results(run.folder, print)))
+    assert "fleet" not in tables["free"]
+    assert "| P-n22-k8 | 603 | exactly:8 |" in tables["exactly:8"]
+    assert "another fleet rule" not in tables["exactly:8"]
+    assert "another fleet rule on P-n22-k8" in tables["at-most:9"]
