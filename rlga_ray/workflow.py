@@ -9,12 +9,13 @@ from rlga_ray.cluster.launch import Launch
 from rlga_ray.cluster.submission import Submission
 from rlga_ray.errors import InputError, RunError
 from rlga_ray.experiment.campaign import FAILURES, Campaign, Standing
+from rlga_ray.experiment.coordinates import store_coordinates
 from rlga_ray.experiment.folder import Folder, is_uri
 from rlga_ray.experiment.lease import Lease
 from rlga_ray.experiment.manifest import earlier_manifest
 from rlga_ray.experiment.results import Results
 from rlga_ray.experiment.store import Notify
-from rlga_ray.report.build import write_tables
+from rlga_ray.report.build import write_report, write_tables
 from rlga_ray.report.summary import summarise
 from rlga_ray.report.table import Table, build_table
 
@@ -41,17 +42,22 @@ def run_to_table(
             raise InputError(str(error)) from None
         interrupt = stack.enter_context(Interrupt())
         campaign = Campaign(launch.manifest, folder, launch.options.checkpoint_seconds, notify)
+        store_coordinates(folder, launch.loaded.instances.values())
         if campaign.done:
             notify(f"reusing {campaign.done} of {campaign.plan.total} trials")
         try:
             if campaign.has_work:
                 launch.run(campaign, lease, interrupt, notify, show)
-            table = write_tables(Results(folder, notify))
+            results = Results(folder, notify)
+            table = write_tables(results)
         except RunError as error:
             with suppress(RunError):
                 write_tables(Results(folder, notify))
             raise RunError(f"{error}\n{_RESUME}") from error
 
+    # Only now, so that a signal ends the drawing at once.
+    if not interrupt.is_set():
+        write_report(results, table)
     if campaign.done == campaign.plan.total:
         return Ending(table)
     if interrupt.is_set():
@@ -60,12 +66,20 @@ def run_to_table(
     return Ending(table, failed, 1)
 
 
-def collect(submission: Submission, out: str, notify: Notify) -> Table:
-    """The table of a job that has ended, once its results have been brought to `out`."""
+def collect(submission: Submission, out: str, notify: Notify, launch: Launch | None) -> Table:
+    """The table of a job that has ended, once its results have been brought to `out`.
+
+    A job that was stopped comes without its `launch`, and gets only the tables.
+    """
     folder = submission.folder
-    if is_uri(out):
+    if is_uri(out):  # the job has written everything there
         results = Results(folder, notify)
         return build_table(results, summarise(results))
     with Lease(folder, notify):
         submission.fetch()
-        return write_tables(Results(folder, notify))
+        results = Results(folder, notify)
+        table = write_tables(results)
+    if launch:
+        store_coordinates(folder, launch.loaded.instances.values())
+        write_report(results, table)
+    return table

@@ -54,7 +54,7 @@ def submit(
             raise
     if fault:
         notify(fault)
-    print_table(collect(submission, out, notify))
+    print_table(collect(submission, out, notify, None if stop else launch))
     notify(f"results are in {submission.folder.label}")
     raise typer.Exit(int(bool(fault)))
 

@@ -1,1 +1,1 @@
-"""Tables and statistics from stored results. Nothing here runs a trial."""
+"""Tables, statistics and figures from stored results. Nothing here runs a trial."""

@@ -1,0 +1,1 @@
+"""Drawings of plain data. Matplotlib is imported only once something is drawn."""
