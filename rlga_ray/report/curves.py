@@ -24,12 +24,13 @@ class Band(NamedTuple):
 def cost_band(runs: list[Run], clock: str) -> Band:
     """Median and range of the best cost so far. A run that has ended keeps its last cost."""
     clocks = [run.records[clock] for run in runs]
-    # The scale is logarithmic, so it starts after zero, and once every run has a cost.
+    # The scale is logarithmic, so it starts after zero, and once most runs have a cost;
+    # a slower one counts with its first.
     pooled = np.concatenate(clocks)
-    start = max(times[0] for times in clocks) or min(pooled[pooled > 0], default=1)
+    start = np.median([times[0] for times in clocks]) or min(pooled[pooled > 0], default=1)
     x = np.geomspace(start, max(start, pooled.max()), _COST_POINTS).clip(min=start)
     costs = [
-        run.records["best"][np.searchsorted(times, x, side="right") - 1]
+        run.records["best"][np.searchsorted(times[1:], x, side="right")]
         for run, times in zip(runs, clocks, strict=True)
     ]
     return Band(x, *np.quantile(costs, [0, 0.5, 1], axis=0))

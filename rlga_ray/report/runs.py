@@ -28,7 +28,7 @@ class Run:
     key: Key
     instance: str
     number: int
-    records: Columns  # `best` and CLOCKS at the start, at each new best, and at the end
+    records: Columns  # `best` and CLOCKS in the first two rows, at each new best, at the end
     stretches: Columns  # means of `generation` and SIGNALS over successive decisions
     state_counts: Floats  # visits to each state, the first one included
     after_stall: float  # mean diversity of the decisions that follow a stall
@@ -68,7 +68,7 @@ def read_nested(
 def condense(key: Key, instance: str, number: int, trace: Columns) -> Run:
     best = np.minimum.accumulate(trace["best"])  # a new episode starts high again
     is_record = np.r_[True, np.diff(best) < 0]
-    is_record[-1] = True
+    is_record[:2] = is_record[-1] = True
     records = {"best": best[is_record]} | {clock: trace[clock][is_record] for clock in CLOCKS}
 
     # A long trace has every improvement but only every `stride`-th of the other decisions,

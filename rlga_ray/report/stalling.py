@@ -50,7 +50,7 @@ def finding(agent: str, found: list[Contrast], unit: str) -> str:
     if not found:
         return f"{question} No verdict: there are no paired runs that both improved and stalled."
     own, *controlled = found
-    blocks = counted(len(own.rises), unit)
+    blocks = counted(len(own.rises), unit) + " on one instance" * (unit == "run")
     mean = own.rises.mean()
     direction = "lower" if mean < 0 else "higher"
     change = f"diversity is {abs(mean):.3f} {direction} after a stall than after an improvement"

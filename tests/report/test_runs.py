@@ -58,6 +58,13 @@ def test_a_run_that_ended_before_its_first_decision_has_a_cost_only():
     assert len(diversity_band(runs, step=1).x) == 0
 
 
+def test_a_flat_curve_and_a_slow_start_are_drawn_from_the_beginning():
+    traces = [trace_of([5] * 9) for _ in range(3)]
+    traces[0]["seconds"] += 100
+    runs = list(map(run_of, traces))
+    assert (cost_band(runs, "generation").x[0], cost_band(runs, "seconds").x[0]) == (4, 1)
+
+
 def test_a_new_episode_does_not_raise_the_best_cost():
     assert run_of(trace_of([9, 5, 9, 6, 4])).records["best"].tolist() == [9, 5, 4]
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-WIDTH = 7.2  # inches: a page of two columns
+WIDTH = 7.0  # inches: a page of two columns
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
 _DASHES = ["-", "--", "-.", ":"]
@@ -62,8 +62,9 @@ def name_axes(axes: "Axes", x: str, y: str) -> None:
     axes.set_ylabel(y)
     axes.xaxis.set_label_coords(0.5, -0.25 / height)
     axes.yaxis.set_label_coords(-0.41 / width, 0.5)
+    axes.xaxis.set_major_formatter(lambda value, _: short_number(value, plain_below=1e4))
+    axes.yaxis.set_major_formatter(lambda value, _: short_number(value, plain_below=1e5))
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(lambda value, _: short_number(value))
         if axis.get_scale() == "linear":
             axis.get_major_locator().set_params(nbins=4)  # type: ignore[call-arg]
 
@@ -81,9 +82,9 @@ def log_x(axes: "Axes", low: float, high: float) -> None:
     axes.set_xlim(low, high)
 
 
-def short_number(value: float) -> str:
-    for size, suffix, start in ((1e9, "G", 1e9), (1e6, "M", 1e6), (1e3, "k", 1e4)):
-        if abs(value) >= start:
+def short_number(value: float, plain_below: float) -> str:
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= max(size, plain_below):
             return f"{value / size:.5g}{suffix}"
     return f"{round(value, 12) + 0.0:.5g}".replace("-", "−")
 

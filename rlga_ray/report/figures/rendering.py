@@ -14,7 +14,7 @@ from rlga_ray.experiment.environment import versions
 from rlga_ray.report.document import Chart
 from rlga_ray.report.outputs import Outputs
 
-_DPI = 170
+_DPI = 150
 _STYLE: dict[str, Any] = {
     "text.parse_math": False,  # a $ in a name is a $
     "pdf.fonttype": 42,  # publishers refuse Type 3 fonts

@@ -37,6 +37,7 @@ def _shortfall(evidence: Evidence) -> list[Block]:
         warning += f" Left out of the tests for want of any run: {listed(absent)}."
     blocks: list[Block] = [Text(warning, "warning")]
     if failures:
+        failures.sort(key=lambda trial: (trial["instance"], trial["method"], trial["run"]))
         rows = [
             [f["instance"], f["method"], str(f["run"]), f["error"].strip().split("\n")[-1][:200]]
             for f in failures[:_MOST_FAILURES]

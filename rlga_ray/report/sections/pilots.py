@@ -46,7 +46,9 @@ def _finished(evidence: Evidence, pilot: Pilot) -> list[Block]:
 
     levels = listed([f"{factor} = {level}" for factor, level in pilot.cells[winner].items()])
     choice = f"The pilot chose {levels} for {pilot.method}. "
-    choice += "All cells found the same costs, so the work needed decided. " * is_tied
+    mean_gaps = gaps.mean(axis=1).round(9)
+    if (equals := (mean_gaps == mean_gaps.min()).sum()) > 1:
+        choice += f"It ties with {counted(equals - 1, 'other cell')} on cost, so work decided. "
     return [
         Text(choice + _firmness(analysis, term_names(factors)), "finding"),
         _design(pilot, gaps, work, winner),
