@@ -190,6 +190,20 @@ def test_a_run_without_results_yet(tmp_path):
     assert "The pilot of DOE-GA has 0 of 8 trials" in text
 
 
+def test_an_experiment_in_which_everything_ties(tmp_path):
+    write(tmp_path, "tiny.vrp", TINY)
+    text = (
+        'instances = ["tiny.vrp"]\nruns = 7\nstop.generations = 1\n'
+        'pilot = {instances = ["tiny.vrp"], factors.mutation_rate = [0.1, 0.6]}\n'
+        '[methods.A]\n[methods.B]\n[methods.DOE]\ncontroller = "doe"\n'
+    )
+    started(tmp_path, text).finish()
+    page = rebuilt(tmp_path / "out")
+    assert "No method won: all tie on each of 7 runs" in page.text
+    assert "It ties with 1 other cell on cost, so work decided" in page.text
+    assert "nan" not in page.text.split()
+
+
 def test_failed_runs_are_visible(tmp_path):
     run = started(tmp_path, TWO_METHODS.replace("generations = 8", "generations = 1"))
     failure = Failure("Traceback\nValueError: <no luck>")

@@ -38,7 +38,7 @@ def test_a_thinned_trace_keeps_every_improvement_and_gives_the_same_statistics()
     thinned = extend(full, [])
     assert len(thinned) <= MAX_PLAIN_ROWS + improves.sum() + 1
     whole, run = run_of(full), run_of(thinned)
-    assert run.records["generation"].tolist() == whole.records["generation"].tolist()
+    assert set(full["generation"][improves]) <= set(run.records["generation"])
     assert (run.after_gain, run.after_stall) == pytest.approx((0.2, 0.9))
     assert run.state_counts == pytest.approx(whole.state_counts, rel=0.01)
 

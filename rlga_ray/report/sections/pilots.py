@@ -50,7 +50,7 @@ def _finished(evidence: Evidence, pilot: Pilot) -> list[Block]:
     if (equals := (mean_gaps == mean_gaps.min()).sum()) > 1:
         choice += f"It ties with {counted(equals - 1, 'other cell')} on cost, so work decided. "
     return [
-        Text(choice + _firmness(analysis, term_names(factors)), "finding"),
+        Text(choice + _firmness(analysis, term_names(factors), response), "finding"),
         _design(pilot, gaps, work, winner),
         _anova(analysis, terms, margin, f"Analysis of variance of {response}, where {key}."),
         Chart(
@@ -69,12 +69,12 @@ def _finished(evidence: Evidence, pilot: Pilot) -> list[Block]:
     ]
 
 
-def _firmness(analysis: Analysis, terms: list[str]) -> str:
+def _firmness(analysis: Analysis, terms: list[str], response: str) -> str:
     if math.isnan(analysis.p[1]):
         return "There is no variation between replicates to test the effects against."
     adjusted = holm(analysis.p[1:].tolist())
     if clear := [term for term, p in zip(terms[1:], adjusted, strict=True) if p <= ALPHA]:
-        return f"Significant after Holm's correction: {listed(clear)}."
+        return f"Significant effects on {response}, after Holm's correction: {listed(clear)}."
     return "No effect is significant after Holm's correction, so another cell may be as good."
 
 
