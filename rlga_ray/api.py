@@ -1,7 +1,6 @@
 """The Python interface. Its names are also available from the package itself."""
 
 import os
-import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -110,7 +109,9 @@ def run(
     from rlga_ray.workflow import run_to_table
 
     values = {"workers": workers, "device": device, "address": address}
-    launch = prepare(load_experiment(os.fspath(experiment)), RunOptions.parse(_plain(values), "run"))
+    launch = prepare(
+        load_experiment(os.fspath(experiment)), RunOptions.parse(_plain(values), "run")
+    )
     with ProgressDisplay() as display:
         ending = run_to_table(launch, Folder(os.fspath(out)), notify, display.show)
     if ending.exit_status > 128:

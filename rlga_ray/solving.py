@@ -2,11 +2,10 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from threading import Event
-from typing import Any
 
 import psutil
 from pydantic import Field
@@ -94,7 +93,9 @@ def _wants_team(options: SolveOptions, trial: Trial, watcher: Watcher) -> bool:
     if trial.settings.engine != "memetic" or options.generations:
         raise InputError("several workers need the memetic engine and a budget in seconds alone")
     if not options.address and (trial.stop.seconds or 0) < _LEAST_SECONDS_FOR_RAY:
-        watcher.notify(f"under {_LEAST_SECONDS_FOR_RAY} s, starting workers does not pay; using one")
+        watcher.notify(
+            f"under {_LEAST_SECONDS_FOR_RAY} s, starting workers does not pay; using one"
+        )
         return False
     return True
 
@@ -109,14 +110,20 @@ def _check_start(instance: Instance, trial: Trial, start: Routes) -> None:
 
 
 def _solve_as_team(
-    problem: FixedPoint, trial: Trial, first: Run, options: SolveOptions, watcher: Watcher, deadline: float
+    problem: FixedPoint,
+    trial: Trial,
+    first: Run,
+    options: SolveOptions,
+    watcher: Watcher,
+    deadline: float,
 ) -> Solution:
-    instance, best = problem.instance, (math.inf, [])  # type: Instance, tuple[float, Any]
+    instance = problem.instance
+    best: tuple[float, Routes] = math.inf, []
     with suppress(NoSolutionError):
         outcome = first.finish("start")
         best = outcome.cost, outcome.routes
     try:
-        with closing(_team_finds(problem, trial, options, watcher, deadline)) as finds:  # type: ignore[type-var]
+        with closing(_team_finds(problem, trial, options, watcher, deadline)) as finds:
             for found in finds:
                 best = min(best, found)
                 watcher.show_cost(best[0])
@@ -134,7 +141,7 @@ def _solve_as_team(
 
 def _team_finds(
     problem: FixedPoint, trial: Trial, options: SolveOptions, watcher: Watcher, deadline: float
-) -> Iterator[tuple[float, Routes]]:
+) -> Generator[tuple[float, Routes], None, None]:
     from rlga_ray.cluster.connection import connect
     from rlga_ray.search.memetic.engine import first_routes
     from rlga_ray.search.memetic.geography import Geography

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from rlga_ray import __version__
-from rlga_ray.cli import check, instances, run, solve, status, submit
+from rlga_ray.cli import check, instances, report, run, solve, status, submit
 from rlga_ray.errors import InputError, RunError, notify
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app.command()(check.check)
 app.command()(submit.submit)
 app.command(hidden=True)(submit.job)
 app.command()(status.status)
+app.command()(report.report)
 app.add_typer(instances.app, name="instances")
 
 

@@ -1,12 +1,12 @@
 """The text of `rlga run --dry-run`."""
 
-from rlga_ray.progress import clock
-from rlga_ray.errors import notify
 from rlga_ray.cluster.launch import Launch
+from rlga_ray.errors import notify
 from rlga_ray.experiment.estimates import expected_seconds
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.manifest import earlier_manifest
 from rlga_ray.experiment.store import SCORE_COLUMNS, Store, scores_of
+from rlga_ray.progress import clock
 from rlga_ray.schema import Schema
 
 

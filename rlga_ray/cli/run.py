@@ -31,11 +31,11 @@ def run(
 ) -> None:
     """Run an experiment, or finish one, and print its table."""
     from rlga_ray.cli.plan import describe_plan
-    from rlga_ray.progress import ProgressDisplay
-    from rlga_ray.errors import notify
     from rlga_ray.cluster.launch import prepare
+    from rlga_ray.errors import notify
     from rlga_ray.experiment.folder import Folder
     from rlga_ray.experiment.loading import load_experiment
+    from rlga_ray.progress import ProgressDisplay
     from rlga_ray.workflow import run_to_table
 
     limits = checkpoint_seconds, hang_seconds, wait_seconds

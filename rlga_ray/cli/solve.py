@@ -88,10 +88,14 @@ def solve(
     with Interrupt() as interrupt:
         watcher = solving.Watcher(line.notify, line.show, interrupt)
         try:
-            best = solving.solve(problem, options, Settings(engine=engine), routes, watcher, started)
+            best = solving.solve(
+                problem, options, Settings(engine=engine), routes, watcher, started
+            )
         finally:
             line.clear()
-        summary = f"Cost {cost_text(best.cost)}, {len(best.routes)} routes; {rules.describe(problem)}"
+        summary = (
+            f"Cost {cost_text(best.cost)}, {len(best.routes)} routes; {rules.describe(problem)}"
+        )
         is_written = False
         try:
             if out:

@@ -5,10 +5,10 @@ from rlga_ray.cli import options
 
 def status(results: options.Results) -> None:
     """Show how many trials are done, running, failed and left."""
-    from rlga_ray.progress import describe_running
     from rlga_ray.errors import notify
     from rlga_ray.experiment.folder import Folder
     from rlga_ray.experiment.status import read_status
+    from rlga_ray.progress import describe_running
 
     found = read_status(Folder(results), notify)
     print(

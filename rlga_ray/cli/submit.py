@@ -25,10 +25,10 @@ def submit(
     wait_seconds: options.WaitSeconds = 900,
 ) -> None:
     """Run an experiment as a Ray job. The same command again reattaches to it."""
-    from rlga_ray.errors import notify
     from rlga_ray.cluster.jobs import Jobs
     from rlga_ray.cluster.launch import prepare
     from rlga_ray.cluster.submission import Submission
+    from rlga_ray.errors import notify
     from rlga_ray.experiment.loading import load_experiment
     from rlga_ray.workflow import collect
 
@@ -60,10 +60,10 @@ def submit(
 
 
 def job() -> None:
-    from rlga_ray.progress import ProgressDisplay
-    from rlga_ray.errors import notify
     from rlga_ray.cluster.jobs import PAYLOAD
     from rlga_ray.cluster.submission import carry_out
+    from rlga_ray.errors import notify
+    from rlga_ray.progress import ProgressDisplay
     from rlga_ray.workflow import run_to_table
 
     if work := carry_out(Path(PAYLOAD), notify):

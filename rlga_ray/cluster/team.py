@@ -66,8 +66,8 @@ class Team:
         """Returns the seconds that compiling took. Actors without a core by then are dropped."""
         placed = [mate.is_placed.remote() for mate in self._mates]
         self._gather(placed, min(_PATIENCE_SECONDS, max(15.0, seconds / 4)))
-        # The start is only a stand-in, which spares each actor the savings construction.
-        return max(self._gather([mate.prepare.remote(trial) for mate in self._mates], None))
+        prepared = [mate.prepare.remote(trial) for mate in self._mates]
+        return float(max(self._gather(prepared, None)))
 
     def islands(self, trial: Trial, deadline: float) -> Iterator[Found]:
         budget = max(deadline - time.monotonic(), 1e-3)
@@ -77,7 +77,9 @@ class Team:
             migrant = best[1] if best and 1 - left / budget > _MIGRATION_FROM else None
             seconds = min(_ROUND_SECONDS, left)
             calls = [
-                mate.evolve.remote(replace(trial, seed=trial.seed + (number << 32)), seconds, migrant)
+                mate.evolve.remote(
+                    replace(trial, seed=trial.seed + (number << 32)), seconds, migrant
+                )
                 for number, mate in enumerate(self._mates)
             ]
             if found := list(filter(None, self._gather(calls, seconds + _PATIENCE_SECONDS))):
@@ -92,7 +94,7 @@ class Team:
             groups = split_routes(self._instance, routes, len(self._mates), turn)
             calls = [
                 mate.anneal.remote(
-                    replace(trial, seed=trial.seed + (turn << 32), start=trial.start and [[]]),
+                    replace(trial, seed=trial.seed + (turn << 32), start=trial.start and group),
                     Part(group, None, math.inf, prices),
                     seconds,
                     span,

@@ -90,7 +90,11 @@ class Series:
         target = facts.target if self.stop.at_best_known else None
         trial_id = hashlib.sha256(f"{seed} {target} {self.description}".encode()).hexdigest()[:20]
         return PlannedTrial(
-            self, facts, run, Trial(self.settings, self.stop, seed, target), trial_id
+            self,
+            facts,
+            run,
+            Trial(self.settings, self.stop.for_size(facts.customers), seed, target),
+            trial_id,
         )
 
 

@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from rlga_ray import bundled
 from rlga_ray.control.registry import own_controller
@@ -13,8 +13,6 @@ from rlga_ray.experiment.spec import Experiment, InstanceEntry
 from rlga_ray.problem.instance import Instance
 from rlga_ray.problem.library import expand, load_instances, locate
 from rlga_ray.problem.rules import Rules
-
-from typing import TypeVar
 from rlga_ray.search.settings import Settings
 
 AnySettings = TypeVar("AnySettings", bound=Settings)

@@ -2,11 +2,13 @@
 
 import functools
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -45,7 +47,22 @@ def for_cpu(kernel: Kernel, variant: str) -> Callable[..., None]:
     # Numba names its cache files after the function and does not notice edits to callees.
     # A name for each variant also keeps processes that compile them out of each other's way.
     loop.__qualname__ = f"{kernel.__name__}_{variant}_{source_digest()}"
-    return cast(
-        Callable[..., None],
-        numba.njit(cache=True, nogil=True, _nrt=False, error_model="numpy")(loop),
-    )
+    compiled = numba.njit(cache=True, _nrt=False, error_model="numpy")(loop)
+    return cast(Callable[..., None], compiled)
+
+
+@contextmanager
+def noticing_compilation(announce: Callable[[], None]) -> Iterator[list[object]]:
+    """Calls `announce` and fills the list if anything is compiled, not just read from disk."""
+    compiled: list[object] = []
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, compilation: object) -> None:
+            compiled.append(compilation)
+            announce()
+
+        def on_end(self, compilation: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield compiled

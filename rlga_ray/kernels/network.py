@@ -1,9 +1,9 @@
 """An instance as kernels see it: fixed-point integers, with node 0 as the depot."""
 
 import math
+from typing import Any, NamedTuple
 
 import numpy as np
-from typing import Any, NamedTuple
 
 from rlga_ray.kernels.compiler import portable
 from rlga_ray.kernels.integers import int64, uint64

@@ -6,6 +6,7 @@ import re
 
 from rich.cells import cell_len
 
+from rlga_ray.problem.sheet import spreadsheet_text
 from rlga_ray.report.table import Group, Table
 
 
@@ -45,11 +46,6 @@ def to_terminal(table: Table, width: int) -> str:
         blocks[-1] = [f"{left} │ {right}" for left, right in zip(blocks[-1], lines, strict=True)]
     texts = ["\n".join(line.rstrip() for line in block) for block in blocks]
     return "\n\n".join([*texts, "\n".join(map(printable, table.notes))])
-
-
-def spreadsheet_text(text: str) -> str:
-    """Keeps a spreadsheet from running the text as a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
 
 
 def printable(text: str) -> str:

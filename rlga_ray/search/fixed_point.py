@@ -93,7 +93,9 @@ class FixedPoint:
             fewest_routes=instance.fewest_routes,
             most_routes=min(instance.most_routes or instance.customers, instance.customers),
             has_matrix=ON if with_matrix else OFF,
-            is_constrained=ON if has_limit or is_on_sphere or not np.array_equal(matrix, matrix.T) else OFF,
+            is_constrained=ON
+            if has_limit or is_on_sphere or not np.array_equal(matrix, matrix.T)
+            else OFF,
         )
 
     def _max_length(self) -> int:

@@ -37,12 +37,12 @@ class Run:
         self._progress = copy.deepcopy(state.progress) if state else Progress()
         self._clock_zero = self._now() - self._progress.seconds
         self._progress.devices = sorted({*self._progress.devices, problem.backend.name})
-        self._engine = make_engine(problem, trial)
+        self.engine = make_engine(problem, trial)
         self._controller = make_controller(trial.settings)
         self._earlier_trace = state.trace if state else np.empty(0, trace.ROW)
         self._decisions: list[trace.Decision] = []
         if state:
-            self._engine.restore(state.engine)
+            self.engine.restore(state.engine)
             memory.restore(self._controller, state.controller)
         else:
             self._begin_episode()
@@ -61,7 +61,7 @@ class Run:
                     return self.finish(limit)
                 self._next_episode()
             if progress.seconds >= pause_at:
-                arrays = self._engine.snapshot(), memory.snapshot(self._controller)
+                arrays = self.engine.snapshot(), memory.snapshot(self._controller)
                 return TrialState(progress, *arrays, self._trace())
 
     @property
@@ -78,12 +78,12 @@ class Run:
 
     def _begin_episode(self) -> None:
         progress = self._progress
-        self._engine.populate(np.uint64(self._key("populate")))
+        self.engine.populate(np.uint64(self._key("populate")))
         progress.episode_start = progress.last_improvement = progress.generations
         self._adopt(self._controller.begin_episode())
         self._take_stock()
         no_feedback = Feedback(first_state(self._trial.settings), math.nan)
-        self._record(no_feedback, self._engine.diversity(generation=0))
+        self._record(no_feedback, self.engine.diversity(generation=0))
 
     def _next_episode(self) -> None:
         if self._progress.best is not None:
@@ -92,16 +92,16 @@ class Run:
         self._begin_episode()
 
     def _evolve(self) -> None:
-        progress, before = self._progress, self._engine.best_cost
+        progress, before = self._progress, self.engine.best_cost
         key = np.uint64(self._key("evolve"))
-        progress.offspring += self._engine.evolve(key, self._rates, self._budget_used())
+        progress.offspring += self.engine.evolve(key, self._rates, self._budget_used())
         progress.generations += 1
-        if self._engine.best_cost < before:
+        if self.engine.best_cost < before:
             progress.last_improvement = progress.generations
         self._take_stock()
 
     def _take_stock(self) -> None:
-        progress, cost = self._progress, self._engine.best_cost
+        progress, cost = self._progress, self.engine.best_cost
         progress.seconds = self._now() - self._clock_zero
         if cost < (INFEASIBLE if progress.best is None else progress.best):
             progress.best, progress.best_distance = cost, cost / self._problem.scale
@@ -112,9 +112,9 @@ class Run:
     def _decide(self) -> None:
         progress = self._progress
         age = progress.generations - progress.episode_start
-        diversity = self._engine.diversity(age)
+        diversity = self.engine.diversity(age)
         feedback = assess(
-            self._trial.settings, progress.best_at_last_decision, self._engine.best_cost, diversity
+            self._trial.settings, progress.best_at_last_decision, self.engine.best_cost, diversity
         )._replace(
             generations=age,
             stalled=progress.generations - progress.last_improvement,
@@ -147,8 +147,8 @@ class Run:
             generation=progress.generations,
             offspring=progress.offspring,
             seconds=progress.seconds,
-            best=self._engine.best_cost / self._problem.scale,
-            mean=self._engine.mean_cost() / self._problem.scale,
+            best=self.engine.best_cost / self._problem.scale,
+            mean=self.engine.mean_cost() / self._problem.scale,
             diversity=diversity,
             state=feedback.state,
             action=trace.NO_ACTION if action is None else action,
@@ -156,10 +156,10 @@ class Run:
             mutation_rate=progress.mutation_rate,
             reward=feedback.reward,
         )
-        if self._engine.best_cost < INFEASIBLE:
+        if self.engine.best_cost < INFEASIBLE:
             self._decisions.append(row)
         progress.decisions += 1
-        progress.best_at_last_decision = self._engine.best_cost
+        progress.best_at_last_decision = self.engine.best_cost
 
     def _trial_limit(self) -> str | None:
         progress, stop, target = self._progress, self._trial.stop, self._trial.target
@@ -185,7 +185,7 @@ class Run:
         return "q_tolerance" if self._controller.has_converged() else None
 
     def _best_routes(self) -> list[list[int]]:
-        return self._progress.earlier_routes or self._engine.best_routes()
+        return self._progress.earlier_routes or self.engine.best_routes()
 
     def _trace(self) -> np.ndarray:
         self._earlier_trace = trace.extend(self._earlier_trace, self._decisions)

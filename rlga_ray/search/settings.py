@@ -39,14 +39,17 @@ class Settings(MemeticSettings, PaperSettings, ControlSettings):
         """The memory of one trial. One that cannot fit is refused."""
         customers, metric = instance.customers, instance.metric
         if self.engine == "memetic":
-            needed, advice = self.memetic_bytes(customers, stop, metric), "lower population_size"
+            needed, advice = (
+                self.memetic_bytes(customers, stop.for_size(customers), metric),
+                "lower population_size",
+            )
         else:
             needed, population = self.paper_bytes(customers), self.population(customers)
             advice = 'lower population_factor, or use engine = "memetic"'
             if customers > MAX_CUSTOMERS or population > MAX_POPULATION:
                 raise InputError(
                     f"{subject}: the paper engine takes up to {MAX_CUSTOMERS:,} customers and a "
-                    f"population of {MAX_POPULATION:,}, not {customers:,} and {population:,}; {advice}"
+                    f"population of {MAX_POPULATION:,}, not {customers:,} and {population:,}"
                 )
         if needed > available:
             raise InputError(

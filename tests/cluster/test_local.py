@@ -136,7 +136,7 @@ from rlga_ray.cluster.options import RunOptions
 with private_ray(cores=2, gpus=2):
     import ray
     from rlga_ray.cluster.pool import Pool
-    pool = Pool(RunOptions(), print, print)
+    pool = Pool(RunOptions(), [], print, print)
     pool.resize(Counter(auto=9))
     print(sorted(ray.get(actor.call).visible_gpus for actor in pool._actors))
 """

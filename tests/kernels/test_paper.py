@@ -23,18 +23,19 @@ SPLITS = {"optimal": reference.optimal_split, "greedy": reference.greedy_split}
 LONGEST = {"2-opt": 99, "adjacent-swaps": 2, "none": 0}
 
 
-def random_problem(seed, customers):
+def random_problem(seed, customers, backend):
     """A small grid, so that ties, shared places and broken triangle inequalities are common."""
     rng = np.random.default_rng(seed)
     demands = np.r_[0, rng.integers(0, 10, customers)]
     points = rng.integers(0, rng.choice([4, 100]), (customers + 1, 2)).astype(float)
     capacity = int(rng.choice([9, 20, 45, 999]))
     instance = Instance("random", demands, capacity, "EUC_2D", points, "rounded")
-    return FixedPoint(instance, Backend())
+    return FixedPoint(instance, backend)
 
 
 class CheckedBackend(Backend):
     def __init__(self, split, longest):
+        super().__init__()
         self.rules = split, longest
 
     def launch(self, kernel, count, *arguments):
@@ -57,16 +58,21 @@ class CheckedBackend(Backend):
 @settings(max_examples=25)
 @given(seed=st.integers(0, 2**32), customers=st.integers(1, 16))
 def test_generations_equal_the_reference(split, local_search, seed, customers):
-    problem = random_problem(seed, customers)
+    problem = random_problem(seed, customers, CheckedBackend(SPLITS[split], LONGEST[local_search]))
     chosen = PaperSettings(population_factor=1.5, split=split, local_search=local_search)
-    engine = PaperEngine(problem, chosen, CheckedBackend(SPLITS[split], LONGEST[local_search]))
+    engine = PaperEngine(problem, chosen)
     engine.populate(np.uint64(seed))
     for generation in range(4):
         before = engine.best_cost
         engine.evolve(np.uint64(seed + generation + 1), Rates(0.7, 0.5))
         verdict = check(problem.instance, engine.best_routes())
         assert not verdict.faults
-        assert verdict.cost == engine.best_cost == engine.snapshot()["costs"].min() <= before
+        assert (
+            verdict.cost * problem.scale
+            == engine.best_cost
+            == engine.snapshot()["costs"].min()
+            <= before
+        )
 
 
 def test_draws_are_splitmix64():

@@ -16,9 +16,16 @@ from rlga_ray.search.trial import Outcome, Trial
 
 [INSTANCE] = load_instances(["gen-n41-k5-s4"])
 
+SMALL = {
+    "paper": {"population_factor": 2},
+    "memetic": {"population_size": 4, "education_steps": 50},
+}
+
 
 def run(stop, instance=INSTANCE, seed=1, target=None, pause=False, **settings):
-    trial = Trial(Settings(**{"population_factor": 2} | settings), Stop(**stop), seed, target)
+    trial = Trial(
+        Settings(**SMALL[settings.get("engine", "paper")] | settings), Stop(**stop), seed, target
+    )
     problem = FixedPoint(instance, Backend())
     state = advance(problem, trial, seconds=0 if pause else 1e9)
     while not isinstance(state, Outcome):
@@ -32,8 +39,14 @@ def timeless(outcome):
 
 
 @pytest.mark.parametrize("controller", ["fixed", "random", "q-learning", "sarsa"])
-def test_pausing_after_every_generation_changes_nothing(controller):
-    options = {"stop": {"generations": 22}, "controller": controller, "episodes": 2}
+@pytest.mark.parametrize("engine", SMALL)
+def test_pausing_after_every_generation_changes_nothing(engine, controller):
+    options = {
+        "stop": {"generations": 22},
+        "controller": controller,
+        "episodes": 2,
+        "engine": engine,
+    }
     assert timeless(run(**options, pause=True)) == timeless(run(**options))
 
 
@@ -83,7 +96,8 @@ def test_tiny_and_huge_distances_are_searched_properly(zoom, distances):
 def test_halves_round_up():
     points = np.array([[0, 0], [0.5, 0], [2.5, 0]])
     line = replace(INSTANCE, points=points, demands=np.array([0, 1, 1]))
-    assert FixedPoint(line, Backend()).network.matrix[0].tolist() == [0, 1, 3]
+    problem = FixedPoint(line, Backend())
+    assert (problem.legs(0, [0, 1, 2]) / problem.scale).tolist() == [0, 1, 3]
     assert check(line, [[1], [2]]).cost == 8
 
 

@@ -30,7 +30,7 @@ def reconnect(
     customer: int,
     key: np.uint64,
 ) -> bool:
-    """Cut a leg at the customer and one at a neighbour, and rejoin the ends if that is promising."""
+    """Cut a leg at the customer and one at a neighbour, and rejoin the ends if it looks good."""
     neighbour = near.nearest[unsigned(customer), draw_below(key, 0, tactics.insertion_neighbours)]
     sides = draw_below(key, 1, 4)
     first = int64(chain.predecessors[unsigned(customer)]) if sides & 1 else int64(customer)
@@ -47,7 +47,10 @@ def reconnect(
         added = between(network, first, second) + between(network, first_next, second_next)
     else:
         added = between(network, first, second_next) + between(network, second, first_next)
-    if added - chain.legs[unsigned(first)] - chain.legs[unsigned(second)] > tactics.reconnection_slack:
+    if (
+        added - chain.legs[unsigned(first)] - chain.legs[unsigned(second)]
+        > tactics.reconnection_slack
+    ):
         return False
     if is_one_route:
         _reverse_between(network, chain, first, second)

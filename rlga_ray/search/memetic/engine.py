@@ -6,13 +6,13 @@ from rlga_ray.control.actions import Rates
 from rlga_ray.kernels.network import INFEASIBLE
 from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.memetic.geography import Geography
-from rlga_ray.search.memetic.settings import MemeticSettings
 from rlga_ray.search.memetic.start import fit_fleet, savings_routes
 from rlga_ray.search.memetic.survival import admit_children, differences
 from rlga_ray.search.memetic.workshop import Workshop
 from rlga_ray.search.trial import Arrays, Trial
 
 _WARM_START_HEAT = 0.2  # of the start temperature, so that a given solution is not melted
+_FEASIBLE_FROM = 0.8  # of founding; until then some overload is tolerated
 _FOUNDERS_END_HEAT = 2.5  # times the end temperature; their children cool further
 
 
@@ -22,12 +22,13 @@ def first_routes(problem: FixedPoint, start: list[list[int]] | None) -> list[lis
     return fit_fleet(geography, routes)
 
 
-def founding_temperature(
-    settings: MemeticSettings, progress: float, is_warm: bool, is_alone: bool
-) -> float:
-    start = settings.start_temperature * (_WARM_START_HEAT if is_warm else 1)
+def founding_conditions(trial: Trial, progress: float, is_alone: bool) -> tuple[float, float]:
+    """The temperature, and the share of the demand that may be overload."""
+    settings = trial.settings
+    start = settings.start_temperature * (_WARM_START_HEAT if trial.start else 1)
     end = settings.end_temperature * (1 if is_alone else _FOUNDERS_END_HEAT)
-    return float(start * (end / start) ** progress)
+    slack = settings.tolerated_overload * max(0, 1 - progress / _FEASIBLE_FROM)
+    return start * (end / start) ** progress, slack
 
 
 class MemeticEngine:
@@ -37,7 +38,7 @@ class MemeticEngine:
         self._geography = problem.derived(Geography)
         self._first_routes = first_routes(problem, trial.start)
         self._size = trial.settings.members(self._customers, trial.stop)
-        self._shop = Workshop(self._geography, trial.settings, self._size, len(self._first_routes))
+        self._shop = Workshop(self._geography, trial.settings, self._size, self._first_routes)
         self._pool = self._shop.pool
         self._generation = 0
         self._founders_spread = -1.0  # their mean difference; negative until breeding begins
@@ -56,10 +57,7 @@ class MemeticEngine:
         )
         self._generation += 1
         if founded < 1:
-            is_warm = self._trial.start is not None
-            self._shop.anneal(
-                key, steps, founding_temperature(settings, founded, is_warm, is_alone), settings.tol * max(0, 1 - founded / 0.8)
-            )
+            self._shop.anneal(key, steps, *founding_conditions(self._trial, founded, is_alone))
             return self._size
 
         if self._founders_spread < 0:
@@ -69,6 +67,17 @@ class MemeticEngine:
         least = settings.least_difference * self._founders_spread * (1 - budget_used)
         admit_children(self._backend.xp, self._pool, self._customers, least)
         return self._size
+
+    def welcome(self, routes: list[list[int]]) -> None:
+        """Let a solution from elsewhere replace the worst member, if it beats them all."""
+        routes = self._geography.from_instance(routes)
+        guest = Workshop(self._geography, self._trial.settings, 1, self._first_routes)
+        if self._founders_spread >= 0 and guest.has_room_for(routes):
+            guest.start_from(routes)
+            if guest.pool.costs[0] < self.best_cost:
+                worst = int(self._pool.costs[: self._size].argmax())
+                self._pool.current[worst] = self._pool.best[worst] = guest.pool.best[0]
+                self._pool.costs[worst] = guest.pool.costs[0]
 
     @property
     def best_cost(self) -> int:

@@ -38,7 +38,9 @@ def split_routes(instance: Instance, routes: Routes, count: int, turn: int) -> l
         served = np.cumsum(sizes[members])
         cut = int(np.searchsorted(served, served[-1] * (count // 2) / count))
         cut, angle = min(max(cut, 1), len(members) - 1), angle + math.pi / 2
-        return halve(members[:cut], count // 2, angle) + halve(members[cut:], count - count // 2, angle)
+        return halve(members[:cut], count // 2, angle) + halve(
+            members[cut:], count - count // 2, angle
+        )
 
     golden_angle = math.pi * (3 - math.sqrt(5))
     groups = halve(np.arange(len(routes)), count, turn * golden_angle)

@@ -21,20 +21,18 @@ _LARGEST_POPULATION = 100
 class MemeticSettings(Schema):
     population_size: int | None = Field(None, ge=1, le=10_000)
     education_steps: int | None = Field(None, ge=1, le=10**8)
-    founding_share: float = Field(0.3, gt=0, le=1)
+    founding_share: float = Field(0.2, gt=0, le=1)
     mean_removed: int = Field(10, ge=1, le=1000)
     longest_string: int = Field(10, ge=1, le=1000)
-    insertion_neighbours: int = Field(14, ge=1, le=48)
+    insertion_neighbours: int = Field(18, ge=1, le=48)
     start_temperature: float = Field(0.5, gt=0, le=1000)
     child_temperature: float = Field(0.2, gt=0, le=1000)
     end_temperature: float = Field(0.02, gt=0, le=1000)
     feasible_share: float = Field(0.25, gt=0, lt=1)
-    pace: float = 16
-    p0: float = 4
-    tol: float = 0
+    tolerated_overload: float = Field(0.002, ge=0, le=1)
     brood: int = Field(24, ge=1, le=1000)
     exchanged_routes: int = Field(12, ge=1, le=1000)
-    least_difference: float = Field(0.15, ge=0, le=1)
+    least_difference: float = Field(0.3, ge=0, le=1)
 
     def steps(self, customers: int) -> int:
         """Of ruin and recreate, for each child."""

@@ -1,6 +1,7 @@
 """The routes that founders start from."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rlga_ray.kernels.memetic.savings import Paths, join_paths
 from rlga_ray.kernels.network import DEPOT
@@ -37,9 +38,11 @@ def savings_routes(problem: FixedPoint) -> list[list[int]]:
 
 
 def fit_fleet(geography: Geography, routes: list[list[int]]) -> list[list[int]]:
-    """As many routes as the fleet rule allows. Overloading them is left to annealing to repair."""
+    """As many routes as the fleet rule allows; annealing repairs the overloads that this makes."""
     network = geography.network
     demands = geography.problem.instance.demands[geography.order]
+    if geography.problem.instance.fleet == "free":
+        routes = [piece for route in routes for piece in _pieces(route, demands, network.capacity)]
     routes = sorted(map(list, routes), key=lambda route: -demands[route].sum())
     routes, surplus = routes[: network.most_routes], routes[network.most_routes :]
     loads = np.array([demands[route].sum() for route in routes])
@@ -49,6 +52,18 @@ def fit_fleet(geography: Geography, routes: list[list[int]]) -> list[list[int]]:
     while len(routes) < network.fewest_routes:
         routes.append([max(routes, key=len).pop()])
     return routes
+
+
+def _pieces(route: list[int], demands: NDArray[np.int64], capacity: int) -> list[list[int]]:
+    pieces: list[list[int]] = [[]]
+    load = 0
+    for customer, demand in zip(route, demands[route].tolist(), strict=True):
+        if load + demand > capacity:
+            pieces.append([])
+            load = 0
+        pieces[-1].append(customer)
+        load += demand
+    return pieces
 
 
 def _walk(links: list[list[int]], end: int) -> list[int]:

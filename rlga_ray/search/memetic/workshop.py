@@ -22,31 +22,39 @@ from rlga_ray.search.memetic.settings import MemeticSettings
 
 _LOG_WORDS_A_NODE = 80  # an exchange of all routes logs each node less than 16 times, in 5 words
 _LEAST_FOCUS = 30
+_FIRST_PRICE = 6  # of one customer too many, in the distance to the tenth neighbour
 _PRICE_RANGE = 1e4
+# Prices must move slowly against the time it takes to come back to an overloaded route, or they
+# swing between ignoring overloads and removing them at any cost.
+_PRICE_PASSES = 16  # over all customers
 
 
 class Workshop:
     def __init__(
-        self, geography: Geography, settings: MemeticSettings, members: int, routes: int
+        self,
+        geography: Geography,
+        settings: MemeticSettings,
+        members: int,
+        typical: list[list[int]],
     ) -> None:
-        """`routes` is the number in a typical solution; there is room for somewhat more."""
+        """There is room for somewhat more routes than the `typical` solution has."""
         self._geography, self._settings, self._members = geography, settings, members
         self._backend = backend = geography.problem.backend
         instance = geography.problem.instance
         self._customers = instance.customers
+        served, routes = np.concatenate(typical), len(typical)
         nodes = 1 + self._customers + min(geography.network.most_routes, routes + routes // 5 + 5)
-        self._total_demand = int(instance.demands.sum())
-        mean_demand = max(float(instance.demands.sum()) / self._customers, 1.0)
-        # The larger the instance, the rarer overloads must be for a whole solution to be feasible.
-        self._first_prices = [settings.p0 * geography.unit / mean_demand, 1.0]
+        self._total_demand = int(instance.demands[geography.order[served]].sum())
+        mean_demand = max(self._total_demand / len(served), 1.0)
+        self._first_prices = [_FIRST_PRICE * geography.unit / mean_demand, 1.0]
         self._tactics = Tactics(
             mean_removed=settings.mean_removed,
-            longest_string=min(settings.longest_string, max(2, self._customers // routes)),
+            longest_string=min(settings.longest_string, max(2, len(served) // routes)),
             insertion_neighbours=min(settings.insertion_neighbours, geography.nearest.shape[1]),
             reconnection_slack=int(geography.unit / 2),
             repairable_load=int(2 * mean_demand),
             feasible_share=settings.feasible_share,
-            price_step=0.5 ** int(settings.pace * self._customers).bit_length(),
+            price_step=0.5 ** (_PRICE_PASSES * len(served)).bit_length(),
             lowest_price=min(self._first_prices) / _PRICE_RANGE,
             highest_price=max(geography.unit, 1e3) * _PRICE_RANGE,
         )
@@ -84,6 +92,9 @@ class Workshop:
     def reset_prices(self) -> None:
         self.pool.prices[:] = self._backend.xp.asarray(self._first_prices)
 
+    def has_room_for(self, routes: list[list[int]]) -> bool:
+        return len(routes) < int(self.pool.current.shape[1]) - self._customers
+
     def start_from(self, routes: list[list[int]]) -> None:
         """Make every member this solution, which may cover only part of the customers."""
         successors = np.arange(self.pool.current.shape[1], dtype=np.uint32)
@@ -95,7 +106,12 @@ class Workshop:
 
     def anneal(self, key: np.uint64, steps: int, temperature: float, slack: float = 0) -> None:
         """Advance every member as a whole."""
-        schedule = Schedule(steps, _portable(temperature * self._geography.unit), 1.0, int(slack * self._total_demand))
+        schedule = Schedule(
+            steps,
+            _portable(temperature * self._geography.unit),
+            1.0,
+            int(slack * self._total_demand),
+        )
         self._launch(schedule, Breeding(1, 0, 0, 0, 0, 0), key)
 
     def breed(self, key: np.uint64, steps: int, rates: Rates) -> None:

@@ -98,7 +98,7 @@ class PaperEngine:
             getattr(self._pool, name)[: self._size] = self._backend.xp.asarray(snapshot[name])
         self._best = {name: array for name, array in snapshot.items() if name not in _CARRIED}
 
-    def _arguments(self, key: np.uint64) -> tuple[object, ...]:
+    def _arguments(self, key: np.uint64) -> tuple[Network, Operators, Pool, Workspace, np.uint64]:
         return self._network, self._operators, self._pool, self._work, key
 
     def _remember(self, row: int) -> None:

@@ -1,0 +1,137 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rlga_ray.control.actions import Rates
+from rlga_ray.kernels.memetic import layout
+from rlga_ray.kernels.memetic.breeding import develop
+from rlga_ray.problem.checker import check
+from rlga_ray.problem.generator import generate
+from rlga_ray.problem.library import load_instances
+from rlga_ray.problem.rules import Rules
+from rlga_ray.search.backend import Backend
+from rlga_ray.search.fixed_point import FixedPoint
+from rlga_ray.search.memetic.engine import MemeticEngine
+from rlga_ray.search.memetic.geography import Geography
+from rlga_ray.search.memetic.parts import Part, anneal_part, split_routes
+from rlga_ray.search.memetic.start import savings_routes
+from rlga_ray.search.memetic.survival import differences
+from rlga_ray.search.runner import advance
+from rlga_ray.search.settings import Settings
+from rlga_ray.search.stop import Stop
+from rlga_ray.search.trial import Trial
+
+
+def trial(generations, start=None, **changes):
+    return Trial(
+        Settings(engine="memetic", **changes), Stop(generations=generations), 1, start=start
+    )
+
+
+class Recounting(Backend):
+    """Recomputes from scratch what the kernel keeps up to date change by change."""
+
+    def launch(self, kernel, count, network, *arguments):
+        super().launch(kernel, count, network, *arguments)
+        if kernel is not develop:
+            return
+        chain = layout.Chain(*(array[0] for array in arguments[3]))
+        places = len(network.demands)
+        cost = overload = overtime = 0
+        served = []
+        for depot in range(places, len(chain.routes)):
+            ring = [depot, int(chain.successors[depot])]
+            while ring[-1] != depot:
+                ring.append(int(chain.successors[ring[-1]]))
+            stops = [0, *ring[1:-1], 0]
+            legs = network.matrix[stops[:-1], stops[1:]].tolist()
+            assert chain.legs[ring[:-1]].tolist() == legs
+            assert chain.predecessors[ring[1:]].tolist() == ring[:-1]
+            assert set(chain.routes[ring]) == {depot}
+            assert (chain.loads[depot], chain.sizes[depot]) == (
+                network.demands[stops].sum(),
+                len(legs) - 1,
+            )
+            cost += sum(legs)
+            overload += max(0, chain.loads[depot] - network.capacity)
+            overtime += max(0, sum(legs) + network.service_times[stops].sum() - network.max_length)
+            served += ring[1:-1]
+        assert sorted(served) == list(range(1, places))
+        assert chain.tally[:3].tolist() == [cost, overload, overtime]
+        assert not chain.marks.any()
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 999), st.integers(2, 70), st.booleans())
+def test_running_totals_equal_a_recount(seed, customers, is_limited):
+    instance, _ = generate(customers, seed, layout="random")
+    if is_limited:
+        instance = replace(instance, max_length=3100.0, service_times=np.full(customers + 1, 40.0))
+    problem = FixedPoint(instance, Recounting())
+    engine = MemeticEngine(problem, trial(9, population_size=3, education_steps=60))
+    engine.populate(np.uint64(seed))
+    for generation in range(9):
+        before = engine.best_cost
+        engine.evolve(np.uint64(seed + generation), Rates(0.8, 0.5), generation / 9)
+        verdict = check(instance, engine.best_routes())
+        assert not verdict.faults
+        assert verdict.cost * problem.scale == engine.best_cost <= before
+
+
+def test_differences_count_legs_whatever_their_direction():
+    # Customers 1 to 4; 5 and 6 are the depots of two routes.
+    one_two_three_and_four = [0, 2, 3, 5, 6, 1, 4]
+    mirrored = [0, 6, 1, 2, 5, 4, 3]
+    one_two_and_three_four = [0, 2, 5, 4, 6, 1, 3]
+    others = np.array([one_two_three_and_four, mirrored, one_two_and_three_four])
+    assert differences(np, others[0], others, 4).tolist() == [0, 0, 1]
+
+
+def test_a_warm_start_is_never_made_worse_and_an_overloaded_one_is_repaired():
+    instance, _ = generate(120, seed=1, route_size=6)
+    problem = FixedPoint(instance, Backend())
+    good = advance(problem, trial(100))
+    assert advance(problem, trial(1, start=good.routes)).cost <= good.cost
+    assert advance(problem, trial(30, start=[list(range(1, 121))])).cost < 1.05 * good.cost
+
+
+def test_a_large_instance_needs_no_matrix_and_can_be_annealed_in_parts():
+    instance, _ = generate(2500, seed=1, route_size=10)
+    problem = FixedPoint(instance, Backend())
+    geography = problem.derived(Geography)
+    assert geography.network.matrix.size < 10
+    routes = geography.to_instance(savings_routes(problem))
+    assert advance(problem, trial(10)).cost < check(instance, routes).cost
+
+    groups = split_routes(instance, routes, count=3, turn=1)
+    assert all(800 < sum(map(len, group)) < 870 for group in groups)
+    parts = [anneal_part(problem, trial(1), Part(g, None, 0, None), 0.1, (0.9, 1)) for g in groups]
+    verdict = check(instance, [route for part in parts for route in part.best])
+    assert not verdict.faults
+    assert verdict.cost == sum(part.cost for part in parts) <= check(instance, routes).cost
+
+
+def test_the_population_follows_the_budget_a_customer():
+    chosen = Settings(engine="memetic")
+    sizes = [chosen.members(1000, Stop(seconds=seconds)) for seconds in (1, 50, 500)]
+    assert sizes[0] == 1 < sizes[1] < sizes[2]
+    assert Stop(seconds=9, seconds_per_customer=0.05).for_size(100).seconds == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "published", "free"),
+    [("P-n22-k8", 603, 590), ("P-n55-k15", 989, 941), ("E-n30-k3", 534, 503)],
+)
+def test_the_fleet_rule_decides_the_optimum(shared, name, published, free):
+    for fleet, expected in [("published", published), ("free", free)]:
+        [instance] = load_instances([name], rules=Rules(fleet=fleet))
+        until_found = replace(trial(400), target=expected)
+        assert advance(FixedPoint(instance, Backend()), until_found).cost == expected
+
+
+def test_cmt6(shared):
+    [instance] = load_instances([str(shared / "formats/CMT6.vrp")])
+    assert round(advance(FixedPoint(instance, Backend()), trial(60)).cost, 2) == 555.43
