@@ -3,8 +3,6 @@
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from rlga_ray.kernels.compiler import portable
 from rlga_ray.kernels.integers import int64, uint64
 
@@ -55,7 +53,7 @@ def distance(network: Network, origin: int, destination: int) -> int:
     else:
         length = math.sqrt(squared)
     if network.is_rounded:
-        length = np.floor(length + 0.5)
+        length = float(int64(length + 0.5))
     if len(network.is_constrained) and network.max_length < NO_LIMIT:
         # Upwards, so that a route that seems to fit does fit.
         return int64(math.ceil(length * network.scale))

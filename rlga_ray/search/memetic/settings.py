@@ -14,7 +14,7 @@ DEFAULT_RATES = {"crossover_rate": 0.9, "mutation_rate": 0.1}
 
 _OPEN_ENDED_EFFORT = 40_000  # steps a customer, assumed where only `stall` ends a trial
 _LEAST_EFFORT_FOR_POPULATION = 12_000
-_EFFORT_A_MEMBER_SQUARED = 300
+_EFFORT_A_MEMBER_SQUARED = 160
 _LARGEST_POPULATION = 100
 
 
@@ -24,19 +24,19 @@ class MemeticSettings(Schema):
     founding_share: float = Field(0.2, gt=0, le=1)
     mean_removed: int = Field(10, ge=1, le=1000)
     longest_string: int = Field(10, ge=1, le=1000)
-    insertion_neighbours: int = Field(18, ge=1, le=48)
+    insertion_neighbours: int = Field(20, ge=1, le=48)
     start_temperature: float = Field(0.5, gt=0, le=1000)
     child_temperature: float = Field(0.2, gt=0, le=1000)
     end_temperature: float = Field(0.02, gt=0, le=1000)
     feasible_share: float = Field(0.25, gt=0, lt=1)
     tolerated_overload: float = Field(0.002, ge=0, le=1)
     brood: int = Field(24, ge=1, le=1000)
-    exchanged_routes: int = Field(12, ge=1, le=1000)
+    exchanged_routes: int = Field(20, ge=1, le=1000)
     least_difference: float = Field(0.3, ge=0, le=1)
 
     def steps(self, customers: int) -> int:
         """Of ruin and recreate, for each child."""
-        return self.education_steps or max(1500, 2 * customers)
+        return self.education_steps or max(1500, customers // 2)
 
     def members(self, customers: int, stop: Stop) -> int:
         """The population grows with the square root of the effort: the steps a customer."""

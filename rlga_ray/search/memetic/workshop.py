@@ -44,8 +44,10 @@ class Workshop:
         self._customers = instance.customers
         served, routes = np.concatenate(typical), len(typical)
         nodes = 1 + self._customers + min(geography.network.most_routes, routes + routes // 5 + 5)
-        self._total_demand = int(instance.demands[geography.order[served]].sum())
-        mean_demand = max(self._total_demand / len(served), 1.0)
+        demand = int(instance.demands[geography.order[served]].sum())
+        mean_demand = max(demand / len(served), 1.0)
+        # Overloads take longer to clear the more there are, so large instances get a smaller share.
+        self._overload_base = demand * min(1, (1000 / self._customers) ** 0.5)
         self._first_prices = [_FIRST_PRICE * geography.unit / mean_demand, 1.0]
         self._tactics = Tactics(
             mean_removed=settings.mean_removed,
@@ -110,7 +112,7 @@ class Workshop:
             steps,
             _portable(temperature * self._geography.unit),
             1.0,
-            int(slack * self._total_demand),
+            int(slack * self._overload_base),
         )
         self._launch(schedule, Breeding(1, 0, 0, 0, 0, 0), key)
 
