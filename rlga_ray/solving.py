@@ -10,6 +10,7 @@ from threading import Event
 import psutil
 from pydantic import Field
 
+from rlga_ray.cluster.connection import connect, is_ray_running
 from rlga_ray.errors import InputError, NoSolutionError, RunError
 from rlga_ray.problem.checker import check
 from rlga_ray.problem.instance import Instance
@@ -25,6 +26,7 @@ from rlga_ray.search.trial import Outcome, Trial
 
 Routes = list[list[int]]
 _REPORT_SECONDS = 0.25
+_MOST_MEMBERS_FOR_PARTS = 2  # a budget that feeds a larger population goes to islands
 _LEAST_SECONDS_FOR_RAY = 10  # starting it takes about half of this
 
 
@@ -92,7 +94,8 @@ def _wants_team(options: SolveOptions, trial: Trial, watcher: Watcher) -> bool:
         return False
     if trial.settings.engine != "memetic" or options.generations:
         raise InputError("several workers need the memetic engine and a budget in seconds alone")
-    if not options.address and (trial.stop.seconds or 0) < _LEAST_SECONDS_FOR_RAY:
+    has_ray = options.address or is_ray_running()
+    if not has_ray and (trial.stop.seconds or 0) < _LEAST_SECONDS_FOR_RAY:
         watcher.notify(
             f"under {_LEAST_SECONDS_FOR_RAY} s, starting workers does not pay; using one"
         )
@@ -142,13 +145,12 @@ def _solve_as_team(
 def _team_finds(
     problem: FixedPoint, trial: Trial, options: SolveOptions, watcher: Watcher, deadline: float
 ) -> Generator[tuple[float, Routes], None, None]:
-    from rlga_ray.cluster.connection import connect
     from rlga_ray.search.memetic.engine import first_routes
     from rlga_ray.search.memetic.geography import Geography
 
     instance = problem.instance
     routes = problem.derived(Geography).to_instance(first_routes(problem, trial.start))
-    is_large = trial.settings.members(instance.customers, trial.stop) == 1
+    is_large = trial.settings.members(instance.customers, trial.stop) <= _MOST_MEMBERS_FOR_PARTS
     can_split = instance.metric in POINT_METRICS and instance.fleet == "free"
     with connect(options.address, options.workers, gpus=0):
         from rlga_ray.cluster.team import Team

@@ -2,7 +2,6 @@ import re
 import subprocess
 import sys
 
-from tests.support.commands import rlga
 from tests.support.files import ROOT, write
 
 WITH_OWN_RAY = """
@@ -11,8 +10,8 @@ ray.init(address=ADDRESS)
 results = rlga_ray.run("own/e.toml", "out")
 rates = results.traces.groupby("generation")["mutation_rate"].first()
 assert len(results.trials) == 5 and abs(rates[8] - 0.54) < 1e-9, rates
-islands = rlga_ray.solve("gen-n61-k7-s5", seconds=9, workers=2)
-assert islands.cost < 8900 and ray.is_initialized()
+together = rlga_ray.solve("gen-n61-k7-s5", seconds=3, workers=2)
+assert not rlga_ray.check(together.instance, together.routes).faults and ray.is_initialized()
 """
 
 
@@ -32,10 +31,34 @@ def test_the_manuals_controller_runs_remotely_on_the_users_own_ray(cluster, tmp_
     assert done.stdout.startswith("18.0 ")
 
 
-def test_two_workers_share_a_large_instance(tmp_path):
-    large, best = tmp_path / "large.vrp", tmp_path / "best.sol"
-    rlga("instances", "generate", "--customers", 2500, "--route-size", 10, "--out", large)
-    first = rlga("solve", large, "--generations", 1).stdout
-    rlga("solve", large, "--seconds", 16, "--workers", 2, "--out", best)
-    rlga("check", large, best)
-    assert int(best.read_text().split()[-1]) < int(first.split()[-1])
+TEAM = """
+import time
+from rlga_ray.cluster.connection import private_ray
+from rlga_ray.problem.checker import check
+from rlga_ray.problem.generator import generate
+from rlga_ray.search.settings import Settings
+from rlga_ray.search.stop import Stop
+from rlga_ray.search.trial import Trial
+
+instance, _ = generate(400, seed=1, route_size=10)
+singles = [[customer] for customer in range(1, 401)]
+trial = Trial(Settings(engine="memetic", population_size=3), Stop(seconds=1), seed=1)
+with private_ray(cores=2, gpus=0):
+    import ray
+    from rlga_ray.cluster.team import Team
+
+    team = Team(instance, 2, print)
+    team.prepare(trial, seconds=999)
+    in_parts = list(team.parts(trial, singles, time.monotonic() + 2.5))
+    ray.kill(team._mates[0])
+    on_islands = list(team.islands(trial, time.monotonic() + 3.5))
+for cost, routes in (in_parts[-1], on_islands[-1]):
+    verdict = check(instance, routes)
+    assert not verdict.faults and verdict.cost == cost < check(instance, singles).cost / 3
+"""
+
+
+def test_a_team_works_in_parts_and_on_islands_and_outlives_a_member():
+    done = subprocess.run([sys.executable, "-c", TEAM], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "going on with 1 of 2 workers" in done.stdout

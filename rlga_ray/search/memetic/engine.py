@@ -52,7 +52,7 @@ class MemeticEngine:
         settings, is_alone = self._trial.settings, self._size == 1
         steps = settings.steps(self._customers)
         founded = max(
-            budget_used / (1 if is_alone else settings.founding_share),
+            budget_used / settings.founding(self._customers, self._trial.stop),
             self._generation / settings.founding_generations(self._customers, self._trial.stop),
         )
         self._generation += 1

@@ -13,7 +13,7 @@ POINT_METRICS = ("EUC_2D", "GREAT_CIRCLE")
 DEFAULT_RATES = {"crossover_rate": 0.9, "mutation_rate": 0.1}
 
 _OPEN_ENDED_EFFORT = 40_000  # steps a customer, assumed where only `stall` ends a trial
-_LEAST_EFFORT_FOR_POPULATION = 12_000
+_LEAST_EFFORT_A_MEMBER = 3_000  # with less, one long annealing does better than several
 _EFFORT_A_MEMBER_SQUARED = 160
 _LARGEST_POPULATION = 100
 
@@ -21,7 +21,7 @@ _LARGEST_POPULATION = 100
 class MemeticSettings(Schema):
     population_size: int | None = Field(None, ge=1, le=10_000)
     education_steps: int | None = Field(None, ge=1, le=10**8)
-    founding_share: float = Field(0.2, gt=0, le=1)
+    founding_share: float | None = Field(None, gt=0, le=1)
     mean_removed: int = Field(10, ge=1, le=1000)
     longest_string: int = Field(10, ge=1, le=1000)
     insertion_neighbours: int = Field(20, ge=1, le=48)
@@ -49,19 +49,23 @@ class MemeticSettings(Schema):
         effort = total / customers
         if stop.generations:  # every member gets these steps, so effort = members * each
             each = stop.generations * steps / customers
-            effort = min(effort, max(each, each**2 / _EFFORT_A_MEMBER_SQUARED))
+            fits = each >= _LEAST_EFFORT_A_MEMBER
+            effort = min(effort, each**2 / _EFFORT_A_MEMBER_SQUARED if fits else each)
         if math.isinf(effort):
             effort = _OPEN_ENDED_EFFORT
-        if effort < _LEAST_EFFORT_FOR_POPULATION:
-            return 1
-        return min(round(math.sqrt(effort / _EFFORT_A_MEMBER_SQUARED)), _LARGEST_POPULATION)
+        members = min(math.sqrt(effort / _EFFORT_A_MEMBER_SQUARED), effort / _LEAST_EFFORT_A_MEMBER)
+        return min(max(1, int(members)), _LARGEST_POPULATION)
+
+    def founding(self, customers: int, stop: Stop) -> float:
+        """The share of the budget for annealing the founders."""
+        return self.founding_share or min(1.0, max(0.2, 1.5 / self.members(customers, stop)))
 
     def founding_generations(self, customers: int, stop: Stop) -> float:
         """Where the budget has no length that founding could be a share of."""
         if stop.seconds or stop.offspring or stop.generations:
             return math.inf
         generation = self.members(customers, stop) * self.steps(customers)
-        return self.founding_share * _OPEN_ENDED_EFFORT * customers / generation
+        return self.founding(customers, stop) * _OPEN_ENDED_EFFORT * customers / generation
 
     def memetic_bytes(self, customers: int, stop: Stop, metric: str) -> int:
         matrix = 0 if metric in POINT_METRICS and customers > MATRIX_NODES else 16 * customers**2
