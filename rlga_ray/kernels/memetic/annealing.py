@@ -65,7 +65,7 @@ def anneal(
             save_if_best(network, chain, best)
         else:
             undo(network, chain)
-        _steer(tactics, chain, LOAD_PRICE, chain.tally[OVERLOAD] - schedule.tolerated_overload)
+        _steer(tactics, chain, LOAD_PRICE, chain.tally[OVERLOAD])
         if len(network.is_constrained):
             _steer(tactics, chain, TIME_PRICE, chain.tally[OVERTIME])
         temperature *= schedule.cooling

@@ -81,7 +81,6 @@ class Schedule(NamedTuple):
     steps: int
     temperature: float
     cooling: float  # the factor a step
-    tolerated_overload: int  # prices treat this much as none
 
 
 @portable

@@ -12,7 +12,6 @@ from rlga_ray.search.memetic.workshop import Workshop
 from rlga_ray.search.trial import Arrays, Trial
 
 _WARM_START_HEAT = 0.2  # of the start temperature, so that a given solution is not melted
-_FEASIBLE_FROM = 0.8  # of founding; until then some overload is tolerated
 _FOUNDERS_END_HEAT = 2.5  # times the end temperature; their children cool further
 
 
@@ -22,13 +21,11 @@ def first_routes(problem: FixedPoint, start: list[list[int]] | None) -> list[lis
     return fit_fleet(geography, routes)
 
 
-def founding_conditions(trial: Trial, progress: float, is_alone: bool) -> tuple[float, float]:
-    """The temperature, and the share of the demand that may be overload."""
+def founding_temperature(trial: Trial, progress: float, is_alone: bool) -> float:
     settings = trial.settings
     start = settings.start_temperature * (_WARM_START_HEAT if trial.start else 1)
     end = settings.end_temperature * (1 if is_alone else _FOUNDERS_END_HEAT)
-    slack = settings.tolerated_overload * max(0, 1 - progress / _FEASIBLE_FROM)
-    return start * (end / start) ** progress, slack
+    return float(start * (end / start) ** progress)
 
 
 class MemeticEngine:
@@ -57,7 +54,7 @@ class MemeticEngine:
         )
         self._generation += 1
         if founded < 1:
-            self._shop.anneal(key, steps, *founding_conditions(self._trial, founded, is_alone))
+            self._shop.anneal(key, steps, founding_temperature(self._trial, founded, is_alone))
             return self._size
 
         if self._founders_spread < 0:

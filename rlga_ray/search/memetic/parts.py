@@ -9,7 +9,7 @@ import numpy as np
 from rlga_ray.kernels.network import INFEASIBLE
 from rlga_ray.problem.instance import Instance
 from rlga_ray.search.fixed_point import FixedPoint
-from rlga_ray.search.memetic.engine import founding_conditions
+from rlga_ray.search.memetic.engine import founding_temperature
 from rlga_ray.search.memetic.geography import Geography
 from rlga_ray.search.memetic.workshop import Workshop
 from rlga_ray.search.trial import Trial
@@ -61,7 +61,9 @@ def anneal_part(
     steps = max(_STEPS_A_CALL, sum(map(len, routes)))
     while (share := (time.perf_counter() - started) / seconds) < 1:
         reached = progress[0] + share * (progress[1] - progress[0])
-        shop.anneal(np.uint64(keys.random_raw()), steps, *founding_conditions(trial, reached, True))
+        shop.anneal(
+            np.uint64(keys.random_raw()), steps, founding_temperature(trial, reached, is_alone=True)
+        )
 
     def routes_of(individual: np.ndarray) -> Routes:
         return geography.to_instance(shop.routes_of(individual))

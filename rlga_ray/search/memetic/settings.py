@@ -29,7 +29,6 @@ class MemeticSettings(Schema):
     child_temperature: float = Field(0.2, gt=0, le=1000)
     end_temperature: float = Field(0.02, gt=0, le=1000)
     feasible_share: float = Field(0.25, gt=0, lt=1)
-    tolerated_overload: float = Field(0.002, ge=0, le=1)
     brood: int = Field(24, ge=1, le=1000)
     exchanged_routes: int = Field(20, ge=1, le=1000)
     least_difference: float = Field(0.3, ge=0, le=1)

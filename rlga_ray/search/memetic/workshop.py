@@ -46,8 +46,6 @@ class Workshop:
         nodes = 1 + self._customers + min(geography.network.most_routes, routes + routes // 5 + 5)
         demand = int(instance.demands[geography.order[served]].sum())
         mean_demand = max(demand / len(served), 1.0)
-        # Overloads take longer to clear the more there are, so large instances get a smaller share.
-        self._overload_base = demand * min(1, (1000 / self._customers) ** 0.5)
         self._first_prices = [_FIRST_PRICE * geography.unit / mean_demand, 1.0]
         self._tactics = Tactics(
             mean_removed=settings.mean_removed,
@@ -106,14 +104,9 @@ class Workshop:
         self.pool.costs[:] = NO_COST
         self.anneal(np.uint64(0), steps=0, temperature=0)
 
-    def anneal(self, key: np.uint64, steps: int, temperature: float, slack: float = 0) -> None:
+    def anneal(self, key: np.uint64, steps: int, temperature: float) -> None:
         """Advance every member as a whole."""
-        schedule = Schedule(
-            steps,
-            _portable(temperature * self._geography.unit),
-            1.0,
-            int(slack * self._overload_base),
-        )
+        schedule = Schedule(steps, _portable(temperature * self._geography.unit), 1.0)
         self._launch(schedule, Breeding(1, 0, 0, 0, 0, 0), key)
 
     def breed(self, key: np.uint64, steps: int, rates: Rates) -> None:
@@ -129,7 +122,7 @@ class Workshop:
             most_routes=settings.exchanged_routes,
             least_focus=_LEAST_FOCUS,
         )
-        self._launch(Schedule(steps, _portable(temperature), _portable(cooling), 0), breeding, key)
+        self._launch(Schedule(steps, _portable(temperature), _portable(cooling)), breeding, key)
 
     def routes_of(self, individual: NDArray[np.uint32]) -> list[list[int]]:
         successors, routes = self._backend.to_host(individual).tolist(), []
