@@ -55,7 +55,11 @@ def private_ray(cores: int, gpus: int) -> Iterator[None]:
         tempfile.TemporaryDirectory(prefix="rlga-", dir=parent, ignore_cleanup_errors=True) as temp,
     ):
         import ray
+        from ray._raylet import AuthenticationTokenLoader
 
+        # Ray remembers a token for the life of the process, which may start or join others.
+        forget_token = AuthenticationTokenLoader.instance().reset_cache
+        forget_token()
         strangers = set(psutil.Process().children())
         ours: set[psutil.Process] = set()
         try:
@@ -84,6 +88,7 @@ def private_ray(cores: int, gpus: int) -> Iterator[None]:
             ours = _with_descendants(ours)
             ray.shutdown()
             _end(ours)
+            forget_token()
 
 
 @contextmanager

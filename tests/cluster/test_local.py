@@ -128,13 +128,16 @@ def test_a_full_disk_is_reported_and_damages_nothing(tmp_path):
     assert len(outcomes(tmp_path / "out")) == 48
 
 
-def test_each_of_two_logical_gpus_is_seen_by_one_actor():
+def test_a_process_starts_ray_twice_and_each_of_two_logical_gpus_has_one_actor(isolated):
     script = """
+import psutil, ray  # as in a notebook, where Ray has read its settings before we make ours
 from collections import Counter
 from rlga_ray.cluster.connection import private_ray
 from rlga_ray.cluster.options import RunOptions
+with private_ray(cores=1, gpus=0):
+    hosts = {s.laddr.ip for s in psutil.net_connections() if s.status == psutil.CONN_LISTEN}
+    assert hosts <= {"127.0.0.1", "::ffff:127.0.0.1"}, hosts
 with private_ray(cores=2, gpus=2):
-    import ray
     from rlga_ray.cluster.pool import Pool
     pool = Pool(RunOptions(), [], print, print)
     pool.resize(Counter(auto=9))
