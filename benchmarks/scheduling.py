@@ -113,16 +113,19 @@ def timed(*arguments: object) -> tuple[float, float]:
 
 
 def measure_scale() -> None:
-    print("| trials | run | driver's peak | resume | status |\n" + "| ---: " * 5 + "|")
+    print("| trials | run | driver's peak | resumed | with its report | status |")
+    print("| ---: " * 6 + "|")
     for runs in (5_000, 50_000):
         with tempfile.TemporaryDirectory() as name:
             out = Path(name, "out")
             run = "run", experiment_file(Path(name), runs, TINY), "--out", out
             (seconds, peak), (status, _) = timed(*run), timed("status", out)
             experiment_file(Path(name), runs + 1, TINY)  # one trial left, so that Ray starts
-            resume, resume_peak = timed(*run)
-        peak = max(peak, resume_peak)
-        print(f"| {runs:,} | {seconds:.1f} s | {peak:.0f} MiB | {resume:.1f} s | {status:.1f} s |")
+            started = time.time()
+            again, second_peak = timed(*run)
+            resumed = max(part.stat().st_mtime for part in out.glob("store/parts/*")) - started
+        times = " | ".join(f"{value:.1f} s" for value in (resumed, again, status))
+        print(f"| {runs:,} | {seconds:.1f} s | {max(peak, second_peak):.0f} MiB | {times} |")
 
 
 if __name__ == "__main__":

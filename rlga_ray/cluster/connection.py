@@ -67,6 +67,12 @@ def private_ray(cores: int, gpus: int) -> Iterator[None]:
             # The constant is for a process that imported Ray before our settings were in place.
             with (
                 patch("ray._private.node.Node.start_api_server"),
+                # Nothing here autoscales, forwards logs or exports metrics; each slows the start.
+                patch("ray._private.node.Node.start_monitor"),
+                patch("ray._private.node.Node.start_log_monitor"),
+                patch(
+                    "ray._private.utils.get_dashboard_dependency_error", return_value=ImportError()
+                ),
                 patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
                 _own_signals(),
             ):
