@@ -71,11 +71,11 @@ def solve(
 
     `settings` are those of a method in an experiment file; the engine defaults to "memetic".
     """
-    started = time.monotonic()
     from rlga_ray import solving
     from rlga_ray.experiment.loading import with_controller
     from rlga_ray.search.settings import Settings
 
+    started = time.monotonic()
     values = {"seconds": seconds, "generations": generations, "seed": seed, "workers": workers}
     options = solving.SolveOptions.parse(_plain(values | {"address": address}), "solve")
     chosen = Settings.parse({"engine": "memetic"} | _plain(settings), "solve")

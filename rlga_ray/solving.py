@@ -26,6 +26,7 @@ from rlga_ray.search.trial import Outcome, Trial
 
 Routes = list[list[int]]
 _REPORT_SECONDS = 0.25
+_LEAST_SEARCH_SECONDS = 0.25  # even if set-up has used the whole budget
 _MOST_MEMBERS_FOR_PARTS = 2  # a budget that feeds a larger population goes to islands
 _LEAST_SECONDS_FOR_RAY = 10  # starting it takes about half of this
 
@@ -74,7 +75,7 @@ def solve(
         return _solve_as_team(problem, trial, first, options, watcher, deadline)
 
     if seconds:
-        left = max(deadline - time.monotonic(), 1e-3)
+        left = max(deadline - time.monotonic(), min(seconds, _LEAST_SEARCH_SECONDS))
         trial = replace(trial, stop=stop.model_copy(update={"seconds": left}))
     run = Run(problem, trial)
     while not isinstance(reply := run.advance(_REPORT_SECONDS), Outcome):

@@ -65,7 +65,6 @@ def solve(
     matrix: rules.Matrix = None,
 ) -> None:
     """Solve one instance. Ctrl-C keeps the best solution so far."""
-    started = time.monotonic()
     from rlga_ray import solving
     from rlga_ray.cluster.interrupts import Interrupt
     from rlga_ray.problem.plot import plot_solution, require_plottable
@@ -74,6 +73,7 @@ def solve(
     from rlga_ray.problem.stated import cost_text
     from rlga_ray.search.settings import Settings
 
+    started = time.monotonic()
     budget = {"seconds": seconds, "generations": generations}
     team = {"workers": workers, "address": address}
     options = solving.SolveOptions.parse(budget | team | {"seed": seed}, "options")

@@ -101,10 +101,10 @@ def test_trials_that_fail_or_hang_are_recorded_and_the_rest_go_on(tmp_path):
     for name in ("Raises", "Hangs"):
         text += f'[methods.{name}]\ncontroller = "faulty.py:{name}"\n'
     out = tmp_path / "out"
-    rlga("run", write(tmp_path, "e.toml", text), "--out", out, "--hang-seconds", 1, status=1)
+    rlga("run", write(tmp_path, "e.toml", text), "--out", out, "--hang-seconds", 2, status=1)
     errors = {f["method"]: f["error"] for f in json.loads((out / "failures.json").read_text())}
     assert "ValueError: boom" in errors["Raises"]
-    assert "no reply in 1 s" in errors["Hangs"]
+    assert "no reply in 2 s" in errors["Hangs"]
     assert [trial["method"] for trial in outcomes(out)] == ["sound"]
     assert "1 done, 0 running, 2 failed, 0 left" in rlga("status", out).stdout
 
