@@ -55,7 +55,7 @@ def private_ray(cores: int, gpus: int) -> Iterator[None]:
         tempfile.TemporaryDirectory(prefix="rlga-", dir=parent, ignore_cleanup_errors=True) as temp,
     ):
         import ray
-        from ray._raylet import AuthenticationTokenLoader
+        from ray._raylet import AuthenticationTokenLoader  # type: ignore[attr-defined]
 
         # Ray remembers a token for the life of the process, which may start or join others.
         forget_token = AuthenticationTokenLoader.instance().reset_cache
