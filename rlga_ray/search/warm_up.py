@@ -13,5 +13,6 @@ from rlga_ray.search.trial import Trial
 
 def warm_up(backend: Backend, engine: Literal["paper", "memetic"] = "paper") -> None:
     instance, _ = generate(customers=6, seed=0, layout="random")
-    trial = Trial(Settings(engine=engine), Stop(generations=1), seed=0)
+    settings = Settings(population_factor=1) if engine == "paper" else Settings(engine=engine)
+    trial = Trial(settings, Stop(generations=1), seed=0)
     advance(FixedPoint(instance, backend), trial)

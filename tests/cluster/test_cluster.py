@@ -3,6 +3,10 @@
 import os
 import shutil
 import subprocess
+from importlib.util import find_spec
+
+import pandas as pd
+import pytest
 
 from rlga_ray import bundled
 from tests.support.chaos import run_with_kills
@@ -66,3 +70,56 @@ def test_a_submitted_job_detaches_stops_reattaches_and_equals_a_local_run(cluste
         assert "16/16 trials done" in following.finish()
     assert (out / "table.md").read_text() == slow.table
     assert outcomes(out) == slow.outcomes
+
+
+NUMPY_AS_CUPY = """
+import sys, types, numpy
+runtime = types.SimpleNamespace(
+    getDeviceCount=lambda: 1,
+    getDevice=lambda: 0,
+    getDeviceProperties=lambda _: {"name": b"simulator"}
+)
+numpy.cuda = types.SimpleNamespace(runtime=runtime)
+sys.modules["cupy"] = numpy
+"""
+GATE = """
+import os, time
+from rlga_ray.control.base import Controller
+
+class Gate(Controller):
+    def decide(self, rates, feedback, rng):
+        while not os.path.exists(self.settings.controller_options["opener"]):
+            time.sleep(0.05)
+        return rates
+"""
+
+
+@pytest.mark.skipif(not find_spec("numba_cuda"), reason="needs numba-cuda's simulator")
+def test_gpu_and_cpu_nodes_both_work_and_an_idle_actor_is_released(cluster, tmp_path):
+    (stand_in := tmp_path / "stand-in").mkdir()
+    write(stand_in, "cupy.py", NUMPY_AS_CUPY)
+    write(tmp_path, "gate.py", GATE)
+    text = f"""
+        instances = ["gen-n21-k4-s1"]
+        runs = 1
+        stop.generations = 3
+        methods.GPU-GA = {{device = "cuda", population_factor = 1}}
+        [methods.CPU-GA]
+        device = "cpu"
+        population_factor = 1
+        controller = "gate.py:Gate"
+        controller_options.opener = '{tmp_path / "open"}'
+    """
+    cluster.start_head()
+    simulated = {"NUMBA_ENABLE_CUDASIM": "1", "PYTHONPATH": f"{stand_in}{os.pathsep}{ROOT}"}
+    gpu_node, cpu_node = cluster.add_node(gpus=1, env=simulated), cluster.add_node()
+    out, experiment = tmp_path / "out", write(tmp_path, "e.toml", text)
+    arguments = "run", experiment, "--out", out, "--address", cluster.address
+    with in_background(tmp_path / "log", *arguments) as run:
+        wait_for(lambda: list(out.glob("store/parts/*.parquet")) or run.process.poll())
+        wait_for(lambda: cpu_node.actors() and not gpu_node.actors())
+        (tmp_path / "open").touch()
+        run.finish()
+    trials = pd.read_parquet(out / "trials.parquet")
+    assert trials["device"].tolist() == ["cuda", "cpu"]
+    assert trials["cost"].nunique() == 1

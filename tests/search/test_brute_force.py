@@ -38,6 +38,9 @@ def tiny_instance(seed, metric, limit):
         points, metric = points + points.T * (metric == "EXPLICIT"), "EXPLICIT"
     demands = np.r_[0, rng.integers(0, 10, customers)]
     capacity, distances = int(rng.integers(9, 25)), str(rng.choice(["rounded", "exact"]))
+    if rng.random() < 0.3:  # near the limits on magnitude
+        demands, capacity = demands * 10**10, capacity * 10**10
+        points = points if metric in ("GEO", "GREAT_CIRCLE") else points * 1e9
     instance = Instance("tiny", demands, capacity, metric, points, distances)
     if "length" in limit:
         farthest = max(route_length(instance, [c]) for c in range(1, customers + 1))

@@ -135,3 +135,14 @@ def test_the_fleet_rule_decides_the_optimum(shared, name, published, free):
 def test_cmt6(shared):
     [instance] = load_instances([str(shared / "formats/CMT6.vrp")])
     assert round(advance(FixedPoint(instance, Backend()), trial(60)).cost, 2) == 555.43
+
+
+def test_distances_on_a_sphere_need_no_matrix():
+    flat, _ = generate(2100, seed=1, route_size=10)
+    points = flat.points / 100 + [40, 172]
+    points[:, 1] = (points[:, 1] + 180) % 360 - 180  # across the date line
+    instance = replace(flat, metric="GREAT_CIRCLE", points=points, distances="exact")
+    problem = FixedPoint(instance, Backend())
+    outcome = advance(problem, trial(3))
+    assert problem.derived(Geography).network.matrix.size < 10
+    assert outcome.progress.best_distance == pytest.approx(outcome.cost, rel=1e-5)
