@@ -22,9 +22,8 @@ from rlga_ray.search.memetic.settings import POINT_METRICS
 from rlga_ray.search.runner import Run
 from rlga_ray.search.settings import Settings
 from rlga_ray.search.stop import Stop
-from rlga_ray.search.trial import Outcome, Trial
+from rlga_ray.search.trial import Outcome, Routes, Trial
 
-Routes = list[list[int]]
 _REPORT_SECONDS = 0.25
 _LEAST_SEARCH_SECONDS = 0.25  # even if set-up has used the whole budget
 _MOST_MEMBERS_FOR_PARTS = 2  # a budget that feeds a larger population goes to islands
@@ -73,6 +72,7 @@ def solve(
     deadline -= 2e-6 * instance.customers  # to check and write the answer
     if is_team:
         return _solve_as_team(problem, trial, first, options, watcher, deadline)
+    del first  # or its population stays in memory beside the real one
 
     if seconds:
         left = max(deadline - time.monotonic(), min(seconds, _LEAST_SEARCH_SECONDS))

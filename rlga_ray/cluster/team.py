@@ -15,11 +15,10 @@ from rlga_ray.errors import NoSolutionError, RunError
 from rlga_ray.problem.instance import Instance
 from rlga_ray.search.backend import Backend
 from rlga_ray.search.fixed_point import FixedPoint
-from rlga_ray.search.memetic.geography import Geography
-from rlga_ray.search.memetic.parts import Part, Routes, anneal_part, split_routes
+from rlga_ray.search.memetic.parts import Part, anneal_part, split_routes
 from rlga_ray.search.runner import Run
 from rlga_ray.search.stop import Stop
-from rlga_ray.search.trial import Trial
+from rlga_ray.search.trial import Routes, Trial
 
 _ROUND_SECONDS = 1.0
 _MIGRATION_FROM = 0.6  # of the budget; earlier, islands would all grow alike
@@ -35,7 +34,6 @@ class Teammate:
 
     def prepare(self, trial: Trial) -> float:
         """Lay the instance out and load the kernels; return the seconds spent on compiling."""
-        self._problem.derived(Geography)
         Run(self._problem, trial)
         return self._problem.backend.compiling_seconds
 

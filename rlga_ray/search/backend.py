@@ -88,4 +88,4 @@ class CudaBackend(Backend):
     def _run(self, kernel: Kernel, count: int, network: Network, *arguments: object) -> None:
         from rlga_ray.kernels.cuda_compiler import launch
 
-        launch(kernel, count, min(max(count, 1), self._max_lanes), (network, *arguments))
+        launch(kernel, count, self.lanes(count), (network, *arguments))

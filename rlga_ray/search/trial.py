@@ -10,6 +10,7 @@ from rlga_ray.search.settings import Settings
 from rlga_ray.search.stop import Stop
 
 Arrays = dict[str, NDArray[Any]]
+Routes = list[list[int]]
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Trial:
     stop: Stop
     seed: int
     target: float | None = None  # a cost that ends the trial once reached
-    start: list[list[int]] | None = None  # routes to begin from
+    start: Routes | None = None  # routes to begin from
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Progress:
     best_distance: float = math.inf  # `best` in the instance's units
     offspring_to_best: int = 0
     seconds_to_best: float = 0.0
-    earlier_routes: list[list[int]] | None = None  # the best, if a past episode found it
+    earlier_routes: Routes | None = None  # the best, if a past episode found it
     devices: list[str] = field(default_factory=list)
 
 
@@ -59,7 +60,7 @@ class TrialState:
 class Outcome:
     progress: Progress
     cost: float
-    routes: list[list[int]]
+    routes: Routes
     stopped_by: str
     controller: Arrays
     trace: NDArray[Any]

@@ -67,9 +67,11 @@ class MemeticEngine:
 
     def welcome(self, routes: list[list[int]]) -> None:
         """Let a solution from elsewhere replace the worst member, if it beats them all."""
+        if self._founders_spread < 0:
+            return
         routes = self._geography.from_instance(routes)
         guest = Workshop(self._geography, self._trial.settings, 1, self._first_routes)
-        if self._founders_spread >= 0 and guest.has_room_for(routes):
+        if guest.has_room_for(routes):
             guest.start_from(routes)
             if guest.pool.costs[0] < self.best_cost:
                 worst = int(self._pool.costs[: self._size].argmax())

@@ -12,9 +12,8 @@ from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.memetic.engine import founding_temperature
 from rlga_ray.search.memetic.geography import Geography
 from rlga_ray.search.memetic.workshop import Workshop
-from rlga_ray.search.trial import Trial
+from rlga_ray.search.trial import Routes, Trial
 
-Routes = list[list[int]]
 _STEPS_A_CALL = 5_000  # at least; few enough to end a round on time
 
 
