@@ -10,10 +10,10 @@ from rlga_ray.problem.generator import generate
 from rlga_ray.search.backend import Backend
 from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.runner import advance
+from rlga_ray.search.self_check import small_trials
 from rlga_ray.search.settings import Settings
 from rlga_ray.search.stop import Stop
 from rlga_ray.search.trial import Trial
-from rlga_ray.search.warm_up import warm_up
 
 GENERATIONS = 300  # the early ones, which are the slowest
 ROUTE_SIZES = (5, 10, 20)
@@ -27,7 +27,7 @@ def microseconds_a_child(customers: int, route_size: int, split: str) -> float:
 
 
 if __name__ == "__main__":
-    warm_up(Backend())
+    small_trials(Backend(), "paper")
     print("| customers | split | µs a child | range | children a second | peak MiB |")
     print("| ---: | --- | ---: | ---: | ---: | ---: |")
     for customers in (20, 50, 100, 200, 400):

@@ -23,7 +23,7 @@ from rlga_ray.cluster.options import RunOptions
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.loading import load_experiment
 from rlga_ray.search.stop import Stop
-from rlga_ray.workflow import run_to_table
+from rlga_ray.workflow.run import run_to_table
 
 WORKERS = 2
 INSTANCE = "gen-n21-k4-s1"
@@ -43,11 +43,11 @@ def experiment_file(folder: Path, runs: int, stop: dict) -> Path:
 def one_trial(seed: int, stop: dict) -> tuple[float, float]:
     """When the trial ended, and its own seconds."""
     from rlga_ray.problem import library
-    from rlga_ray.search import backend, fixed_point, runner, settings, trial, warm_up
+    from rlga_ray.search import backend, fixed_point, runner, self_check, settings, trial
 
     cpu = backend.Backend()
     if not hasattr(runner, "benchmark_problem"):  # once a process; Tune copies our globals
-        warm_up.warm_up(cpu)
+        self_check.small_trials(cpu, "paper")
         [instance] = library.load_instances([INSTANCE])
         runner.benchmark_problem = fixed_point.FixedPoint(instance, cpu)
     chosen = settings.Settings(controller="q-learning", population_factor=5)

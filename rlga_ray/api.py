@@ -17,7 +17,7 @@ from rlga_ray.problem.instance import Distances, Instance
 from rlga_ray.problem.library import load_instances
 from rlga_ray.problem.rules import Rules
 from rlga_ray.problem.solution import Solution, write_solution
-from rlga_ray.search.devices import DeviceChoice
+from rlga_ray.search.devices import Device, DeviceChoice
 
 if TYPE_CHECKING:
     from rlga_ray.report.frames import Frames
@@ -64,6 +64,7 @@ def solve(
     seed: int = 1,
     workers: int = 1,
     address: str | None = None,
+    device: Device = "cpu",
     start: Solution | Sequence[Sequence[int]] | None = None,
     **settings: Any,
 ) -> Solution:
@@ -71,13 +72,14 @@ def solve(
 
     `settings` are those of a method in an experiment file; the engine defaults to "memetic".
     """
-    from rlga_ray import solving
     from rlga_ray.experiment.loading import with_controller
     from rlga_ray.search.settings import Settings
+    from rlga_ray.solving import solve as solving
+    from rlga_ray.solving.options import SolveOptions, Watcher
 
     started = time.monotonic()
     values = {"seconds": seconds, "generations": generations, "seed": seed, "workers": workers}
-    options = solving.SolveOptions.parse(_plain(values | {"address": address}), "solve")
+    options = SolveOptions.parse(_plain(values | {"address": address, "device": device}), "solve")
     chosen = Settings.parse({"engine": "memetic"} | _plain(settings), "solve")
     if chosen.controller == "doe":
         raise InputError('solve: controller "doe" needs the pilot of an experiment')
@@ -85,7 +87,7 @@ def solve(
     given = start.routes if isinstance(start, Solution) else start
     routes = None if given is None else [[int(customer) for customer in route] for route in given]
     with Interrupt() as interrupt:
-        watcher = solving.Watcher(notify, lambda _cost: None, interrupt)
+        watcher = Watcher(notify, lambda _cost: None, interrupt)
         chosen = with_controller(chosen, Path())
         best = solving.solve(problem, options, chosen, routes, watcher, started)
     interrupt.pass_on_termination()
@@ -106,7 +108,7 @@ def run(
     from rlga_ray.experiment.folder import Folder
     from rlga_ray.experiment.loading import load_experiment
     from rlga_ray.progress import ProgressDisplay
-    from rlga_ray.workflow import run_to_table
+    from rlga_ray.workflow.run import run_to_table
 
     values = {"workers": workers, "device": device, "address": address}
     launch = prepare(

@@ -17,6 +17,10 @@ class RunError(RuntimeError):
 class NoSolutionError(RunError):
     """A search ended without a solution that keeps to every limit."""
 
+    @classmethod
+    def of(cls, instance_name: str) -> "NoSolutionError":
+        return cls(f"no feasible solution of {instance_name} was found")
+
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """The end of a message that proposes the nearest choice, or nothing if none is near."""

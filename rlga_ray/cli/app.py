@@ -5,7 +5,7 @@ import sys
 import typer
 
 from rlga_ray import __version__
-from rlga_ray.cli import check, instances, report, run, solve, status, submit
+from rlga_ray.cli import check, doctor, instances, report, run, solve, status, submit, train
 from rlga_ray.errors import InputError, RunError, notify
 
 app = typer.Typer(
@@ -18,10 +18,12 @@ app = typer.Typer(
 app.command()(run.run)
 app.command()(solve.solve)
 app.command()(check.check)
+app.command()(train.train)
 app.command()(submit.submit)
 app.command(hidden=True)(submit.job)
 app.command()(status.status)
 app.command()(report.report)
+app.command()(doctor.doctor)
 app.add_typer(instances.app, name="instances")
 
 

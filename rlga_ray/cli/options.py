@@ -18,6 +18,7 @@ Workers = Annotated[
     int | None, Option(min=1, help="The most actors.  [default: one a GPU, else one a core]")
 ]
 Device = Annotated[DeviceChoice, Option(help="For methods that name no device.")]
+Address = Annotated[str | None, Option(help="Join the Ray cluster at HOST:PORT, or auto.")]
 CheckpointSeconds = Annotated[float, Option(help="How often a long trial is saved.")]
 HangSeconds = Annotated[float, Option(help="An actor that is silent for this long is replaced.")]
 WaitSeconds = Annotated[float, Option(help="How long to wait while no worker can be had.")]

@@ -41,9 +41,11 @@ def describe_plan(launch: Launch, folder: Folder) -> str:
         f"Roughly {clock(sum(map(expected_seconds, left)))} of one core's time, "
         f"on {launch.options.address or where}",
     ]
-    return "\n".join(lines)
+    return "\n".join([*lines, launch.device_note]).strip()
 
 
 def _given(settings: Schema) -> str:
-    values = settings.model_dump(exclude_defaults=True)
+    values = settings.model_dump(
+        exclude_defaults=True, exclude={"policy_weights", "controller_source"}
+    )
     return ", ".join(f"{key} = {value}" for key, value in values.items()) or "defaults"

@@ -21,9 +21,7 @@ def run(
     ] = None,
     workers: options.Workers = None,
     device: options.Device = "auto",
-    address: Annotated[
-        str | None, typer.Option(help="Join the Ray cluster at HOST:PORT, or auto.")
-    ] = None,
+    address: options.Address = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the plan and stop.")] = False,
     checkpoint_seconds: options.CheckpointSeconds = 60,
     hang_seconds: options.HangSeconds = 600,
@@ -36,7 +34,7 @@ def run(
     from rlga_ray.experiment.folder import Folder
     from rlga_ray.experiment.loading import load_experiment
     from rlga_ray.progress import ProgressDisplay
-    from rlga_ray.workflow import run_to_table
+    from rlga_ray.workflow.run import run_to_table
 
     limits = checkpoint_seconds, hang_seconds, wait_seconds
     chosen = options.run_options(workers, device, address, *limits)

@@ -53,6 +53,7 @@ def solve(
     seed: int = 1,
     workers: Annotated[int, Option(help="Ray actors that work on the instance together.")] = 1,
     address: Annotated[str | None, Option(help="Take them from the Ray at HOST:PORT.")] = None,
+    device: Literal["cpu", "cuda"] = "cpu",
     engine: Literal["memetic", "paper"] = "memetic",
     start: Annotated[Path | None, Option(help="A solution to start from.")] = None,
     out: Annotated[
@@ -65,18 +66,19 @@ def solve(
     matrix: rules.Matrix = None,
 ) -> None:
     """Solve one instance. Ctrl-C keeps the best solution so far."""
-    from rlga_ray import solving
     from rlga_ray.cluster.interrupts import Interrupt
     from rlga_ray.problem.plot import plot_solution, require_plottable
     from rlga_ray.problem.solution import read_solution, require_writable, write_solution
     from rlga_ray.problem.solution_sol import format_routes
     from rlga_ray.problem.stated import cost_text
     from rlga_ray.search.settings import Settings
+    from rlga_ray.solving import solve as solving
+    from rlga_ray.solving.options import SolveOptions, Watcher
 
     started = time.monotonic()
     budget = {"seconds": seconds, "generations": generations}
-    team = {"workers": workers, "address": address}
-    options = solving.SolveOptions.parse(budget | team | {"seed": seed}, "options")
+    team = {"workers": workers, "address": address, "device": device}
+    options = SolveOptions.parse(budget | team | {"seed": seed}, "options")
     problem = rules.load(instance, distances, fleet, capacity, matrix)
     if out:
         require_writable(problem, out)
@@ -86,7 +88,7 @@ def solve(
 
     line = _CostLine(started)
     with Interrupt() as interrupt:
-        watcher = solving.Watcher(line.notify, line.show, interrupt)
+        watcher = Watcher(line.notify, line.show, interrupt)
         try:
             best = solving.solve(
                 problem, options, Settings(engine=engine), routes, watcher, started

@@ -30,7 +30,7 @@ def submit(
     from rlga_ray.cluster.submission import Submission
     from rlga_ray.errors import notify
     from rlga_ray.experiment.loading import load_experiment
-    from rlga_ray.workflow import collect
+    from rlga_ray.workflow.run import collect
 
     fault = ""
     if stop:
@@ -64,7 +64,7 @@ def job() -> None:
     from rlga_ray.cluster.submission import carry_out
     from rlga_ray.errors import notify
     from rlga_ray.progress import ProgressDisplay
-    from rlga_ray.workflow import run_to_table
+    from rlga_ray.workflow.run import run_to_table
 
     if work := carry_out(Path(PAYLOAD), notify):
         with ProgressDisplay() as display:

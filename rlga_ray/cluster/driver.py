@@ -6,6 +6,7 @@ from threading import Event
 
 from rlga_ray.cluster.options import RunOptions
 from rlga_ray.cluster.pool import Actor, Pool
+from rlga_ray.cluster.staffing import Role
 from rlga_ray.cluster.worker import Job
 from rlga_ray.experiment.campaign import Campaign, Standing
 from rlga_ray.experiment.store import Notify
@@ -26,8 +27,14 @@ def drive(
     pool = Pool(options, engines, notify, campaign.note_hardware)
 
     def feed(actor: Actor, workers: int) -> None:
-        is_free = actor.is_ready and actor.call is None
-        if is_free and (batch := campaign.take(actor.role.accepted, workers)):
+        if not actor.is_ready or actor.call is not None:
+            return
+        if actor.role is Role.GPU:
+            gpus = sum(other.role is Role.GPU for other in pool.ready)
+            batch = campaign.queue.take_alike(actor.role.accepted, gpus)
+        else:
+            batch = campaign.take(actor.role.accepted, workers)
+        if batch:
             jobs = [
                 Job(instances[task.planned.instance.name], task.planned.trial, task.state)
                 for task in batch

@@ -1,12 +1,14 @@
 """What runs inside an actor: one device, advancing the trials that it is handed."""
 
+import itertools
+import math
 import os
 import time
 import traceback
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from rlga_ray.errors import NoSolutionError
+from rlga_ray.errors import NoSolutionError, RunError
 from rlga_ray.experiment.campaign import Failure, Reply
 from rlga_ray.experiment.environment import hardware, versions
 from rlga_ray.problem.instance import Instance
@@ -18,6 +20,10 @@ class Job(NamedTuple):
     instance: Instance
     trial: Trial
     state: TrialState | None
+
+    @property
+    def shape(self) -> object:
+        return self.instance.digest, self.trial.shape(self.instance.customers)
 
 
 @dataclass(frozen=True)
@@ -33,12 +39,13 @@ class Worker:
     def __init__(self, device: Device) -> None:
         self._device = device
         self._problem: Any = None
+        self._most_bytes = math.inf  # of states in one batch, once memory has run out
 
     def start(self, engines: list[Any]) -> Introduction:
         """Open the device and compile, so that no call seems to hang for it."""
         import ray
 
-        from rlga_ray.search.warm_up import warm_up
+        from rlga_ray.search.self_check import difference_from_cpu, small_trials
 
         machine: dict[str, Any] = hardware()
         gpus = find_gpus() if self._device == "cuda" else None
@@ -46,7 +53,10 @@ class Worker:
         if not fault:
             self._backend = open_backend(self._device)
             for engine in engines:
-                warm_up(self._backend, engine)
+                if not gpus:
+                    small_trials(self._backend, engine)
+                elif difference := difference_from_cpu(self._backend, engine):
+                    raise RunError(f"{difference}. Run `rlga doctor` there, or use --device cpu")
             machine |= {"device": self._backend.describe()}
         node = ray.get_runtime_context().get_node_id()
         visible = os.environ.get("CUDA_VISIBLE_DEVICES", "")
@@ -56,20 +66,35 @@ class Worker:
         """Work through `jobs` for about `seconds` in all, and reply to each."""
         deadline = time.monotonic() + seconds
         replies: list[Reply] = []
-        for job in jobs:
-            left = deadline - time.monotonic()
-            replies.append(self._advance(job, left) if left > 0 or not replies else None)
-        return replies
+        while (waiting := jobs[len(replies) :]) and (time.monotonic() < deadline or not replies):
+            batch, state_bytes = self._next_batch(waiting)
+            try:
+                replies += self._advance(batch, deadline - time.monotonic())
+                continue
+            except MemoryError:  # CuPy's too
+                self._most_bytes = len(batch) // 2 * state_bytes or self._most_bytes
+                replies += [Failure(traceback.format_exc())] * (len(batch) == 1)
+            except Exception:
+                replies += [Failure(traceback.format_exc())] * len(batch)
+            self._backend.release()  # only here has the traceback let go of the arrays
+        return replies + [None] * len(waiting)
 
-    def _advance(self, job: Job, seconds: float) -> Reply:
+    def _next_batch(self, jobs: list[Job]) -> tuple[list[Job], int]:
+        """The first jobs, as far as they are alike and fit, and the bytes of each one's state."""
+        first = jobs[0]
+        state_bytes = first.trial.settings.state_bytes(first.instance.customers, first.trial.stop)
+        room = int(min(self._backend.capacity(state_bytes), self._most_bytes / state_bytes))
+        alike = itertools.takewhile(lambda job: job.shape == first.shape, jobs[1 : max(room, 1)])
+        return [first, *alike], state_bytes
+
+    def _advance(self, jobs: list[Job], seconds: float) -> list[Reply]:
         from rlga_ray.search.fixed_point import FixedPoint
-        from rlga_ray.search.runner import advance
+        from rlga_ray.search.runner import Batch
 
-        try:
-            if self._problem is None or self._problem.instance.digest != job.instance.digest:
-                self._problem = FixedPoint(job.instance, self._backend)
-            return advance(self._problem, job.trial, job.state, seconds)
-        except NoSolutionError as error:
-            return Failure(str(error), is_final=True)
-        except Exception:
-            return Failure(traceback.format_exc())
+        if self._problem is None or self._problem.instance.digest != jobs[0].instance.digest:
+            self._problem = FixedPoint(jobs[0].instance, self._backend)
+        batch = Batch(self._problem, [job.trial for job in jobs], [job.state for job in jobs])
+        return [
+            Failure(str(reply), is_final=True) if isinstance(reply, NoSolutionError) else reply
+            for reply in batch.advance(seconds)
+        ]

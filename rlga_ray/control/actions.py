@@ -10,6 +10,13 @@ class Rates(NamedTuple):
     mutation: float
 
 
+class Intensity(NamedTuple):
+    """Multiples of the memetic engine's `mean_removed` and `education_steps`, for children."""
+
+    ruin: float = 1.0
+    effort: float = 1.0
+
+
 def action_count(settings: ControlSettings) -> int:
     return settings.rate_levels**2
 

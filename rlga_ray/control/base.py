@@ -2,7 +2,7 @@
 
 from random import Random
 
-from rlga_ray.control.actions import Rates, action_count, rates_of
+from rlga_ray.control.actions import Intensity, Rates, action_count, rates_of
 from rlga_ray.control.settings import ControlSettings
 from rlga_ray.control.states import Feedback
 
@@ -23,6 +23,10 @@ class Controller:
     def decide(self, rates: Rates, feedback: Feedback, rng: Random) -> Rates:
         """The next rates, given the ones that were just used and what came of them."""
         return rates
+
+    def intensity(self) -> Intensity:
+        """What goes with the rates that were decided last."""
+        return Intensity()
 
     def has_converged(self) -> bool:
         """Whether further episodes would teach it nothing."""

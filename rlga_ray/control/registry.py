@@ -6,6 +6,7 @@ import sys
 from types import ModuleType
 
 from rlga_ray.control.base import Controller, RandomRates
+from rlga_ray.control.learned import Learned
 from rlga_ray.control.settings import ControlSettings
 from rlga_ray.control.tabular import QLearning, Sarsa
 from rlga_ray.errors import InputError, suggestion
@@ -16,6 +17,7 @@ _BUILT_IN = {
     "random": RandomRates,
     "q-learning": QLearning,
     "sarsa": Sarsa,
+    "learned": Learned,
 }
 
 

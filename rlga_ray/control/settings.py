@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from rlga_ray.control.policy import Weights
 from rlga_ray.errors import suggestion
 from rlga_ray.schema import Schema
 
@@ -23,13 +24,16 @@ TABLE_1: list[list[float]] = [  # rows are Change, columns Diversity
 ]
 
 
-BUILT_IN = ("fixed", "doe", "random", "q-learning", "sarsa")
+BUILT_IN = ("fixed", "doe", "random", "q-learning", "sarsa", "learned")
 
 
 class ControlSettings(Schema):
     controller: str = "fixed"  # one of BUILT_IN, or "file.py:Class"
     controller_source: str | None = None  # the text of that file, filled in on loading
     controller_options: dict[str, bool | int | float | str] | None = None
+    policy: str | None = None  # a file for "learned"; loading replaces it with its weights
+    policy_weights: Weights | None = None
+    keeps_learning: bool | None = None
     crossover_rate: Share = 0.6
     mutation_rate: Share = 0.3
     decision_interval: int = Field(4, ge=1)
@@ -71,6 +75,13 @@ class ControlSettings(Schema):
                         f"{key} is the agent's first action, so it must be a positive multiple "
                         f"of 1/{self.rate_levels} (got {getattr(self, key)})"
                     )
+        return self
+
+    @model_validator(mode="after")
+    def _a_policy_needs_its_controller(self) -> Self:
+        for key in ("policy", "policy_weights", "keeps_learning"):
+            if getattr(self, key) is not None and self.controller != "learned":
+                raise ValueError(f'{key} is a setting of controller "learned" only')
         return self
 
     def level_of(self, rate: float) -> int | None:

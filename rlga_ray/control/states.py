@@ -20,6 +20,9 @@ class Feedback(NamedTuple):
     generations: int = 0  # so far in this episode
     stalled: int = 0  # generations since the best cost last fell
     budget_used: float = 0.0  # the largest share used of the generations, offspring or seconds
+    distance: float = 1.0  # the share of legs in which members differ
+    customers: int = 0
+    work: float = 1.0  # of a generation under the last decision, against a full one's
 
 
 def first_state(settings: ControlSettings) -> int:

@@ -39,3 +39,24 @@ def hardware() -> dict[str, str | int | None]:
         "cores": os.cpu_count(),
         "memory_gib": round(psutil.virtual_memory().total / 2**30),
     }
+
+
+def gpu_hardware() -> dict[str, str]:
+    """Needs a usable GPU."""
+    import cupy
+
+    runtime, installed = cupy.cuda.runtime, metadata.packages_distributions()
+    found = {
+        package: metadata.version(package)
+        for module in ("cupy", "numba_cuda")
+        for package in installed.get(module, [])
+    }
+    numbers = {"driver": runtime.driverGetVersion(), "runtime": runtime.runtimeGetVersion()}
+    found |= {f"CUDA {part}": f"{n // 1000}.{n % 1000 // 10}" for part, n in numbers.items()}
+    for number in range(runtime.getDeviceCount()):
+        gpu = runtime.getDeviceProperties(number)
+        found[f"GPU {number}"] = (
+            f"{gpu['name'].decode()}, sm_{gpu['major']}{gpu['minor']}, "
+            f"{gpu['totalGlobalMem'] / 2**30:.0f} GiB"
+        )
+    return found

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Self
 
 from rlga_ray.problem.instance import BestKnown, Instance
 from rlga_ray.search.devices import DeviceChoice
-from rlga_ray.search.settings import ALGORITHM_VERSIONS, Settings
+from rlga_ray.search.settings import Settings, unused_settings
 from rlga_ray.search.stop import Stop
 from rlga_ray.search.trial import Trial
 
@@ -67,17 +67,23 @@ class Series:
     settings: Settings
     stop: Stop
     experiment_seed: int
+    algorithm_version: int
 
     @cached_property
     def description(self) -> str:
         """The resolved settings and limits, as JSON."""
         limits = {f"stop_{name}": value for name, value in self.stop.model_dump().items()}
-        version = {"algorithm_version": ALGORITHM_VERSIONS[self.settings.engine]}
-        values = self.settings.model_dump(exclude=self.settings.unused()) | limits | version
+        version = {"algorithm_version": self.algorithm_version}
+        values = (
+            self.settings.model_dump(exclude=unused_settings(self.settings.engine))
+            | limits
+            | version
+        )
         if source := self.settings.controller_source:
             values["controller_source"] = hashlib.sha256(source.encode()).hexdigest()
-        if options := values["controller_options"]:
-            values["controller_options"] = json.dumps(options, sort_keys=True)
+        for name in ("controller_options", "policy_weights"):
+            if values[name]:
+                values[name] = json.dumps(values[name], sort_keys=True)
         # Leaving out what is unset keeps ids valid when an optional setting is added.
         return json.dumps({k: v for k, v in values.items() if v is not None}, sort_keys=True)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from rlga_ray import bundled
+from rlga_ray.control.policy import read_policy
 from rlga_ray.control.registry import own_controller
 from rlga_ray.control.settings import BUILT_IN
 from rlga_ray.errors import InputError, read_input, suggestion
@@ -60,7 +61,10 @@ def _locate(reference: str) -> Path:
 
 
 def with_controller(settings: AnySettings, base: Path) -> AnySettings:
-    """With the text of the user's own controller, if the settings name one."""
+    """With the content of the policy file or the controller's file, if the settings name one."""
+    if settings.policy:
+        weights = read_policy(base / settings.policy, settings.engine)
+        return settings.model_copy(update={"policy": None, "policy_weights": weights})
     if settings.controller in BUILT_IN:
         return settings
     file_name, _, class_name = settings.controller.rpartition(":")

@@ -14,11 +14,13 @@ from rlga_ray.experiment.plan import Plan
 from rlga_ray.experiment.spec import Experiment
 from rlga_ray.experiment.store import Notify
 from rlga_ray.problem.instance import BestKnown
+from rlga_ray.search.settings import ALGORITHM_VERSIONS, unused_settings
 
 MANIFEST = "manifest.json"
 HISTORY = "store/manifests"
 FORMAT = "rlga-ray results"
 FORMAT_VERSION = 1
+_FIRST_ALGORITHMS = {"paper": 1, "memetic": 1}  # of a manifest that names none
 
 
 @dataclass
@@ -28,9 +30,11 @@ class Manifest:
     versions: dict[str, str] = field(default_factory=versions)
     hardware: dict[str, Any] = field(default_factory=lambda: {"driver": hardware(), "workers": []})
     started: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+    # Stored trials are found under the ids that they were given, whatever has changed since.
+    algorithms: dict[str, int] = field(default_factory=ALGORITHM_VERSIONS.copy)
 
     def plan(self) -> Plan:
-        return Plan(self.experiment, self.instances)
+        return Plan(self.experiment, self.instances, self.algorithms)
 
     @classmethod
     def read(cls, folder: Folder) -> Self:
@@ -41,10 +45,15 @@ class Manifest:
         for facts in values["instances"]:
             known = facts["best_known"] and BestKnown(**facts["best_known"])
             instances[facts["name"]] = InstanceFacts(**facts | {"best_known": known})
+        for method in values["experiment"]["methods"].values():
+            # These hold the defaults of their day, which need not be today's.
+            for name in unused_settings(method.get("engine", "paper")):
+                method.pop(name, None)
         return cls(
             Experiment.parse(values["experiment"], folder.describe(MANIFEST)),
             instances,
-            *(values[key] for key in ("versions", "hardware", "started")),
+            **{key: values[key] for key in ("versions", "hardware", "started")},
+            algorithms=values.get("algorithms", _FIRST_ALGORITHMS),
         )
 
     def write(self, folder: Folder) -> None:
@@ -55,6 +64,7 @@ class Manifest:
             "experiment": self.experiment.resolved(),
             "instances": [asdict(facts) for facts in self.instances.values()],
             "versions": self.versions,
+            "algorithms": self.algorithms,
         }
         values = subject | {"hardware": self.hardware, "started": self.started}
         content = json.dumps(values, indent=2, ensure_ascii=False).encode() + b"\n"

@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping
 
-from rlga_ray.experiment.identity import InstanceFacts, Key, PlannedTrial, Score, Series
+from rlga_ray.experiment.identity import InstanceFacts, Key, Phase, PlannedTrial, Score, Series
 from rlga_ray.experiment.pilot import PILOT_METHOD, Pilot
 from rlga_ray.experiment.spec import Experiment, Method, PilotSpec
+from rlga_ray.search.devices import DeviceChoice
+from rlga_ray.search.settings import Settings
+from rlga_ray.search.stop import Stop
 
 
 class Plan:
-    def __init__(self, experiment: Experiment, facts: dict[str, InstanceFacts]) -> None:
-        self.experiment, self.facts = experiment, facts
+    def __init__(
+        self, experiment: Experiment, facts: dict[str, InstanceFacts], algorithms: dict[str, int]
+    ) -> None:
+        self.experiment, self.facts, self._algorithms = experiment, facts, algorithms
         self.pilots = {
             name: self._pilot(name, method, experiment.pilot)
             for name, method in experiment.doe_methods.items()
@@ -29,7 +34,7 @@ class Plan:
         experiment, method = self.experiment, self.experiment.methods[name]
         levels = self.pilots[name].cells[cell] if name in self.pilots else {}
         settings = method.settings(**levels)
-        series = Series(name, "main", method.device, settings, experiment.stop, experiment.seed)
+        series = self._series(name, "main", method.device, settings, experiment.stop)
         return series.trials([self.facts[name] for name in experiment.instances], experiment.runs)
 
     def decided_trials(self, name: str, scores: Mapping[Key, Score]) -> list[PlannedTrial]:
@@ -43,6 +48,12 @@ class Plan:
         main = (self.decided_trials(name, scores) for name in self.experiment.methods)
         return self.pilot_trials + [planned for trials in main for planned in trials]
 
+    def _series(
+        self, name: str, phase: Phase, device: DeviceChoice, settings: Settings, stop: Stop
+    ) -> Series:
+        version = self._algorithms[settings.engine]
+        return Series(name, phase, device, settings, stop, self.experiment.seed, version)
+
     def _pilot(self, name: str, method: Method, spec: PilotSpec) -> Pilot:
         experiment = self.experiment
         devices = {other.device for other in experiment.doe_methods.values()}
@@ -51,8 +62,6 @@ class Plan:
         cells, trials = list(spec.cells()), []
         for levels in cells:
             settings = method.settings(**{"controller": "fixed"} | levels)
-            series = Series(
-                PILOT_METHOD, "pilot", device, settings, experiment.pilot_stop, experiment.seed
-            )
+            series = self._series(PILOT_METHOD, "pilot", device, settings, experiment.pilot_stop)
             trials.append(series.trials(instances, spec.replicates))
         return Pilot(name, cells, trials)

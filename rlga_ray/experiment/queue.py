@@ -2,9 +2,11 @@
 
 import heapq
 import itertools
+import math
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass
+from functools import cached_property
 
 from rlga_ray.experiment.identity import Phase, PlannedTrial
 from rlga_ray.search.devices import DeviceChoice
@@ -12,9 +14,10 @@ from rlga_ray.search.trial import TrialState
 
 BATCH_SECONDS = 0.2  # short trials travel together, to spread the cost of a call
 _MAX_BATCH = 256
+_MAX_BATCH_BYTES = 128 << 20  # of states, which go to the driver and back between two calls
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Task:
     planned: PlannedTrial
     expected_seconds: float
@@ -25,6 +28,11 @@ class Task:
     @property
     def seconds(self) -> float:
         return self.state.progress.seconds if self.state else 0.0
+
+    @cached_property
+    def shape(self) -> Hashable:
+        facts = self.planned.instance
+        return facts.digest, self.planned.trial.shape(facts.customers)
 
 
 class TaskQueue:
@@ -58,6 +66,33 @@ class TaskQueue:
         batch = self._take_begun(accepted) or self._take_new(accepted, workers, pace)
         self.out.update(batch)
         return batch
+
+    def take_alike(self, accepted: Collection[DeviceChoice], gpus: int) -> list[Task]:
+        """A GPU's next batch: trials that can share their launches, leaving other GPUs theirs."""
+        batch = self._take_begun(accepted) or self._take_new(accepted, gpus, pace=math.inf)
+        if batch and not batch[0].failures:
+            first, trial = batch[0], batch[0].planned.trial
+            share = -(-sum(self.unfinished[choice] for choice in accepted) // gpus)
+            state_bytes = trial.settings.state_bytes(first.planned.instance.customers, trial.stop)
+            waiting = [*self.begun, *(task for heap in self._heaps.values() for *_, task in heap)]
+            alike = (
+                task
+                for task in waiting
+                if task.shape == first.shape
+                and task.planned.series.device in accepted
+                and not task.failures
+            )
+            most = min(share, _MAX_BATCH, _MAX_BATCH_BYTES // state_bytes)
+            batch += itertools.islice(alike, max(0, most - 1))
+            self._withdraw(set(batch))
+        self.out.update(batch)
+        return batch
+
+    def _withdraw(self, taken: set[Task]) -> None:
+        self.begun = [task for task in self.begun if task not in taken]
+        for heap in self._heaps.values():
+            heap[:] = [entry for entry in heap if entry[2] not in taken]
+            heapq.heapify(heap)
 
     def _take_begun(self, accepted: Collection[DeviceChoice]) -> list[Task]:
         # Latest first, so that a worker gets back the trial that it has just returned. A trial

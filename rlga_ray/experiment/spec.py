@@ -55,7 +55,7 @@ class PilotSpec(Schema):
                 raise ValueError(
                     f"unknown factor {name!r}{suggestion(name, Settings.model_fields)}"
                 )
-            if name.startswith("controller_") or (
+            if name.startswith(("controller_", "policy")) or (
                 name == "controller" and {str(low), str(high)} - {*BUILT_IN}
             ):
                 raise ValueError(f"{name}: only built-in controllers can be levels of a factor")
@@ -69,6 +69,13 @@ class PilotSpec(Schema):
             yield dict(zip(self.factors, reversed(levels), strict=True))
 
 
+class TrainingSpec(Schema):
+    rounds: int = Field(8, ge=1, le=10_000)
+    pairs: int = Field(6, ge=1, le=10_000)
+    spread: float = Field(0.15, gt=0, le=10)
+    step: float = Field(2.0, gt=0, le=100)
+
+
 class Experiment(Schema):
     instances: list[str] = Field(min_length=1)
     distances: Distances | None = None
@@ -78,6 +85,7 @@ class Experiment(Schema):
     seed: int = Field(1, ge=0)
     stop: Stop
     pilot: PilotSpec | None = None
+    training: TrainingSpec | None = None  # read by `rlga train` alone
     methods: dict[str, Method] = Field(min_length=1)
 
     @property

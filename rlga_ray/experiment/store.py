@@ -37,10 +37,14 @@ class Store:
     def read_part(self, name: str, columns: list[str] | None = None) -> pa.Table:
         with self._folder.open(f"{PARTS}/{name}") as file:
             try:
-                return pq.ParquetFile(file, page_checksum_verification=True).read(columns)
+                table = pq.ParquetFile(file, page_checksum_verification=True).read(columns)
             except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
                 path = self._folder.describe(f"{PARTS}/{name}")
                 raise DamagedPartError(f"{path} is damaged ({str(error).strip()})") from error
+        if "batch_size" not in table.column_names and (not columns or "batch_size" in columns):
+            # Release 0.1 had no such column, and no batches.
+            table = table.append_column("batch_size", pa.repeat(1, len(table)))
+        return table
 
     def read(self, columns: list[str]) -> pa.Table:
         """Columns of all trials, each trial once, and its `part`. Safe beside a running driver."""

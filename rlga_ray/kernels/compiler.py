@@ -47,7 +47,7 @@ def for_cpu(kernel: Kernel, variant: str) -> Callable[..., None]:
     # Numba names its cache files after the function and does not notice edits to callees.
     # A name for each variant also keeps processes that compile them out of each other's way.
     loop.__qualname__ = f"{kernel.__name__}_{variant}_{source_digest()}"
-    compiled = numba.njit(cache=True, _nrt=False, error_model="numpy")(loop)
+    compiled = numba.njit(cache=True, nogil=True, _nrt=False, error_model="numpy")(loop)
     return cast(Callable[..., None], compiled)
 
 

@@ -4,12 +4,22 @@ import functools
 import warnings
 from typing import Any
 
-from numba import cuda
+from numba import config, cuda
 
 from rlga_ray.kernels.compiler import Kernel
+from rlga_ray.kernels.floats import product
 
-THREADS_PER_BLOCK = 64
+_BLOCKS = 2048  # about as many warps as a large GPU keeps at work
+_MOST_THREADS_A_BLOCK = 64
 warnings.filterwarnings("ignore", message=".*Grid size .* GPU under-utilization")
+
+if not config.ENABLE_CUDASIM:
+    from numba.cuda import libdevice
+    from numba.cuda.extending import overload
+
+    @overload(product, target="cuda")
+    def _rounded_product(first, second):  # type: ignore[no-untyped-def]
+        return lambda first, second: libdevice.dmul_rn(first, second)
 
 
 @functools.cache
@@ -26,6 +36,17 @@ def for_cuda(kernel: Kernel) -> Any:
     return cuda.jit(loop)
 
 
+def view(argument: Any) -> Any:
+    """The argument with Numba's views in place of CuPy's arrays."""
+    if hasattr(argument, "_fields"):
+        return type(argument)(*map(view, argument))
+    if hasattr(argument, "__cuda_array_interface__"):
+        # Both libraries work on the default stream, which keeps their order.
+        return cuda.as_cuda_array(argument, sync=False)
+    return argument
+
+
 def launch(kernel: Kernel, count: int, lanes: int, arguments: tuple[Any, ...]) -> None:
-    blocks = -(-lanes // THREADS_PER_BLOCK)
-    for_cuda(kernel)[blocks, THREADS_PER_BLOCK](count, lanes, arguments)
+    # Threads of a warp wait for each other wherever they branch apart, so few lanes are spread out.
+    threads = min(1 << (lanes // _BLOCKS).bit_length(), _MOST_THREADS_A_BLOCK)
+    for_cuda(kernel)[-(-lanes // threads), threads](count, lanes, arguments)

@@ -4,7 +4,8 @@ import math
 from typing import Any, NamedTuple
 
 from rlga_ray.kernels.compiler import portable
-from rlga_ray.kernels.integers import int64, uint64
+from rlga_ray.kernels.floats import arcsine, product
+from rlga_ray.kernels.integers import int64, unsigned
 
 Array = Any  # a NumPy array on the host, a CuPy array on a GPU
 DEPOT = 0
@@ -40,16 +41,16 @@ class Network(NamedTuple):
 
 @portable
 def distance(network: Network, origin: int, destination: int) -> int:
-    start, end = uint64(origin), uint64(destination)
+    start, end = unsigned(origin), unsigned(destination)
     if len(network.has_matrix):
         return int64(network.matrix[start, end])
     across = network.points[start, 0] - network.points[end, 0]
     along = network.points[start, 1] - network.points[end, 1]
-    squared = across * across + along * along
+    squared = product(across, across) + product(along, along)
     if len(network.is_constrained) and network.radius > 0:
         up = network.points[start, 2] - network.points[end, 2]
-        half_chord = math.sqrt(squared + up * up) / (2 * network.radius)
-        length = 2 * network.radius * math.asin(min(half_chord, 1.0))
+        half_chord = math.sqrt(squared + product(up, up)) / (2 * network.radius)
+        length = product(2 * network.radius, arcsine(min(half_chord, 1.0)))
     else:
         length = math.sqrt(squared)
     if network.is_rounded:
@@ -57,4 +58,4 @@ def distance(network: Network, origin: int, destination: int) -> int:
     if len(network.is_constrained) and network.max_length < NO_LIMIT:
         # Upwards, so that a route that seems to fit does fit.
         return int64(math.ceil(length * network.scale))
-    return int64(length * network.scale + 0.5)
+    return int64(length * network.scale + 0.5)  # the scale is a power of two, so fusing is harmless

@@ -1,5 +1,7 @@
 """Which devices this process can use."""
 
+import shutil
+from collections.abc import Callable
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -17,7 +19,13 @@ class Gpus(NamedTuple):
 
 def find_gpus() -> Gpus:
     if not (find_spec("cupy") and find_spec("numba_cuda")):
-        return Gpus(0, "CuPy and numba-cuda are not installed (the cuda12 or cuda13 extra)")
+        if not shutil.which("nvidia-smi"):
+            return Gpus(0, "this machine has no NVIDIA driver")
+        return Gpus(
+            0,
+            "this machine has an NVIDIA driver and CuPy or numba-cuda is not installed; "
+            "install rlga-ray[cuda12] or rlga-ray[cuda13], as nvidia-smi's CUDA version says",
+        )
     try:
         import cupy
 
@@ -26,11 +34,13 @@ def find_gpus() -> Gpus:
         return Gpus(0, f"CUDA does not start: {error}")
 
 
-def open_backend(device: Device) -> "Backend":
-    from rlga_ray.search.backend import Backend, CudaBackend
-
+def open_backend(device: Device, on_compile: Callable[[], None] | None = None) -> "Backend":
     if device == "cpu":
-        return Backend()
+        from rlga_ray.search.backend import Backend
+
+        return Backend(on_compile)
     import cupy
 
-    return CudaBackend(cupy)
+    from rlga_ray.search.cuda_backend import CudaBackend
+
+    return CudaBackend(cupy, on_compile)

@@ -1,41 +1,67 @@
 """What the trial loop needs of an engine."""
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-import numpy as np
-
-from rlga_ray.control.actions import Rates
+from rlga_ray.control.actions import Intensity, Rates
+from rlga_ray.kernels.network import Array
 from rlga_ray.search.fixed_point import FixedPoint
-from rlga_ray.search.trial import Arrays, Trial
+from rlga_ray.search.trial import Arrays, Routes, Trial
+
+
+class Order(NamedTuple):
+    """One trial's next generation."""
+
+    key: int
+    rates: Rates
+    intensity: Intensity = Intensity()
+    generation: int = 1  # its number in the episode
+    budget_used: float = 0.0  # once it has run, as far as that can be known
+
+
+class Reading(NamedTuple):
+    mean_cost: float
+    diversity: float
+    distance: float  # the share of legs in which members differ
 
 
 class Engine(Protocol):
-    """Costs are in kernel units; from INFEASIBLE upwards they belong to no valid solution."""
+    """The populations of a batch of trials, each in a slot. None in a list leaves a slot out.
 
-    def populate(self, key: np.uint64) -> None: ...
+    Costs are in kernel units; from INFEASIBLE upwards they belong to no valid solution.
+    """
 
-    def evolve(self, key: np.uint64, rates: Rates, budget_used: float) -> int:
-        """Run one generation and return the number of children."""
+    children: int  # of one trial in one generation
 
-    @property
-    def best_cost(self) -> int: ...
+    def populate(self, keys: list[int | None]) -> None: ...
 
-    def best_routes(self) -> list[list[int]]: ...
+    def evolve(self, orders: list[Order | None]) -> None:
+        """Run one generation, and read nothing back from the device."""
 
-    def mean_cost(self) -> float: ...
+    def best_costs(self) -> Array:
+        """By slot, on the device; later generations leave this array alone."""
 
-    def diversity(self, generation: int) -> float: ...
+    def survey(self, is_new: bool) -> list[Reading]:
+        """By slot. `is_new` says that there are no children yet."""
 
-    def snapshot(self) -> Arrays: ...
+    def work(self, order: Order) -> float:
+        """Roughly the time of such a generation, as a share of a full one's."""
 
-    def restore(self, snapshot: Arrays) -> None: ...
+    def founding_generations(self, slot: int) -> int:
+        """How many generations of the episode went by before the first child."""
+
+    def best_routes(self, slot: int) -> Routes: ...
+
+    def snapshot(self, slot: int) -> Arrays: ...
+
+    def restore(self, slot: int, snapshot: Arrays) -> None: ...
 
 
-def make_engine(problem: FixedPoint, trial: Trial) -> Engine:
-    if trial.settings.engine == "paper":
+def make_engine(problem: FixedPoint, trials: list[Trial]) -> Engine:
+    """The trials must agree in their `shape`."""
+    if trials[0].settings.engine == "paper":
         from rlga_ray.search.paper.engine import PaperEngine
 
-        return PaperEngine(problem, trial.settings)
+        return PaperEngine(problem, trials[0].settings, len(trials))
     from rlga_ray.search.memetic.engine import MemeticEngine
 
-    return MemeticEngine(problem, trial)
+    return MemeticEngine(problem, trials)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rlga_ray.kernels.network import INFEASIBLE, NO_LIMIT, OFF, ON, Network
+from rlga_ray.problem.checker import check
 from rlga_ray.problem.instance import Instance
 from rlga_ray.problem.metrics import EARTH_RADIUS, legs
 from rlga_ray.search.backend import Backend
@@ -33,11 +34,15 @@ class FixedPoint:
         made: Derived = self._derived[build]
         return made
 
-    def agrees(self, kernel_cost: int, true_cost: float) -> bool:
-        """Whether the two differ by no more than the rounding of each leg to kernel units."""
+    def checked_cost(self, routes: list[list[int]], kernel_cost: int) -> float:
+        """The checker's cost. The kernels' may differ by the rounding of each leg, and no more."""
+        verdict = check(self.instance, routes)
         is_lossless = self.instance.distances == "rounded" and self.scale >= 1
         slack = 0 if is_lossless else 2 * self.instance.customers + 1
-        return abs(kernel_cost - true_cost * self.scale) <= slack
+        if verdict.faults or abs(kernel_cost - verdict.cost * self.scale) > slack:
+            claim = f"it costs {verdict.cost}, not {kernel_cost / self.scale}"
+            raise RuntimeError(f"the checker rejects the solution: {verdict.faults or claim}")
+        return verdict.cost
 
     def legs(self, origins: ArrayLike, destinations: ArrayLike) -> NDArray[np.int64]:
         scaled = legs(self.instance, origins, destinations) * self.scale
@@ -72,7 +77,7 @@ class FixedPoint:
 
     def network(self, order: NDArray[np.int64], with_matrix: bool) -> Network:
         """Kernels know the instance's node order[i] as node i."""
-        instance, to_device = self.instance, self.backend.xp.asarray
+        instance = self.instance
         matrix, points = np.zeros((2, 2), np.int32), np.zeros((2, 3))
         if with_matrix:
             matrix = self.table(order, np.broadcast_to(order, (len(order), len(order))))
@@ -81,14 +86,14 @@ class FixedPoint:
         has_limit = instance.max_length is not None or instance.fleet != "free"
         is_on_sphere = instance.metric == "GREAT_CIRCLE" and not with_matrix
         return Network(
-            matrix=to_device(matrix),
-            points=to_device(points),
+            matrix=matrix,
+            points=points,
             radius=EARTH_RADIUS if is_on_sphere else 0.0,
             is_rounded=int(instance.distances == "rounded"),
             scale=self.scale,
-            demands=to_device(instance.demands[order]),
+            demands=instance.demands[order],
             capacity=instance.capacity,
-            service_times=to_device(self.service_times()[order]),
+            service_times=self.service_times()[order],
             max_length=self._max_length(),
             fewest_routes=instance.fewest_routes,
             most_routes=min(instance.most_routes or instance.customers, instance.customers),

@@ -1,9 +1,10 @@
 """All that decides how a trial searches."""
 
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from pydantic import model_validator
 
+from rlga_ray.control.policy import FEATURES, STEERED, shipped_policy
 from rlga_ray.control.settings import ControlSettings
 from rlga_ray.errors import InputError
 from rlga_ray.problem.instance import Instance
@@ -11,29 +12,50 @@ from rlga_ray.search.memetic.settings import DEFAULT_RATES, MemeticSettings
 from rlga_ray.search.paper.settings import MAX_CUSTOMERS, MAX_POPULATION, PaperSettings
 from rlga_ray.search.stop import Stop
 
+EngineName = Literal["paper", "memetic"]
+
 # Part of every trial id. Raise it with any change that alters what a seeded trial returns.
-ALGORITHM_VERSIONS = {"paper": 1, "memetic": 1}
+ALGORITHM_VERSIONS = {"paper": 1, "memetic": 2}
+
+
+def unused_settings(engine: str) -> set[str]:
+    """The names of the other engine's settings."""
+    return set((MemeticSettings if engine == "paper" else PaperSettings).model_fields)
 
 
 class Settings(MemeticSettings, PaperSettings, ControlSettings):
-    engine: Literal["paper", "memetic"] = "paper"
+    engine: EngineName = "paper"
 
     @model_validator(mode="before")
     @classmethod
-    def _with_the_engines_rates(cls, values: Any) -> Any:
-        is_memetic = isinstance(values, dict) and values.get("engine") == "memetic"
-        return DEFAULT_RATES | values if is_memetic else values
+    def _with_the_engines_defaults(cls, values: Any) -> Any:
+        engine = values.get("engine", "paper") if isinstance(values, dict) else None
+        if engine == "memetic":
+            values = DEFAULT_RATES | values
+        if engine in get_args(EngineName) and values.get("controller") == "learned":
+            weights = values.get("policy_weights") or shipped_policy(str(engine))
+            values = values | {"policy_weights": weights}
+        return values
 
     @model_validator(mode="after")
     def _must_suit_the_engine(self) -> Self:
-        for name in self.unused():
+        for name in unused_settings(self.engine):
             if getattr(self, name) != Settings.model_fields[name].default:
                 raise ValueError(f'{name} is no setting of engine "{self.engine}"')
+        lengths = {name: len(row) for name, row in (self.policy_weights or {}).items()}
+        if lengths and lengths != dict.fromkeys(STEERED[self.engine], len(FEATURES)):
+            raise ValueError("policy_weights do not suit the engine; name a file with `policy`")
         return self
 
-    def unused(self) -> set[str]:
-        """The names of the other engine's settings."""
-        return set((MemeticSettings if self.engine == "paper" else PaperSettings).model_fields)
+    def used(self) -> list[str]:
+        """The names of its engine's settings."""
+        return list((PaperSettings if self.engine == "paper" else MemeticSettings).model_fields)
+
+    def state_bytes(self, customers: int, stop: Stop) -> int:
+        """Of a paused trial's population."""
+        if self.engine == "memetic":
+            return 12 * (customers + 50) * self.members(customers, stop)
+        return (2 * customers + 16) * self.population(customers)
 
     def bytes_needed(self, subject: str, instance: Instance, stop: Stop, available: float) -> int:
         """The memory of one trial. One that cannot fit is refused."""

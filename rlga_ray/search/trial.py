@@ -1,6 +1,7 @@
 """A trial, its state between two calls, and its outcome. These cross process boundaries."""
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +24,12 @@ class Trial:
     target: float | None = None  # a cost that ends the trial once reached
     start: Routes | None = None  # routes to begin from
 
+    def shape(self, customers: int) -> Hashable:
+        """Trials of one instance can share their launches if this is equal."""
+        settings = self.settings
+        members = settings.engine == "memetic" and settings.members(customers, self.stop)
+        return settings.engine, members, *(getattr(settings, name) for name in settings.used())
+
 
 @dataclass
 class Progress:
@@ -44,6 +51,7 @@ class Progress:
     seconds_to_best: float = 0.0
     earlier_routes: Routes | None = None  # the best, if a past episode found it
     devices: list[str] = field(default_factory=list)
+    batch_size: int = 1  # the most trials that have shared its device at one time
 
 
 @dataclass(frozen=True)
@@ -64,3 +72,8 @@ class Outcome:
     stopped_by: str
     controller: Arrays
     trace: NDArray[Any]
+
+    def timeless(self) -> tuple[float, Routes, str]:
+        """What must be the same on every device."""
+        columns = [name for name in self.trace.dtype.names or () if name != "seconds"]
+        return self.cost, self.routes, repr(self.trace[columns].tolist())

@@ -33,11 +33,6 @@ def run(stop, instance=INSTANCE, seed=1, target=None, pause=False, **settings):
     return state
 
 
-def timeless(outcome):
-    columns = [name for name in outcome.trace.dtype.names if name != "seconds"]
-    return outcome.cost, outcome.routes, repr(outcome.trace[columns].tolist())
-
-
 @pytest.mark.parametrize("controller", ["fixed", "random", "q-learning", "sarsa"])
 @pytest.mark.parametrize("engine", SMALL)
 def test_pausing_after_every_generation_changes_nothing(engine, controller):
@@ -47,7 +42,7 @@ def test_pausing_after_every_generation_changes_nothing(engine, controller):
         "episodes": 2,
         "engine": engine,
     }
-    assert timeless(run(**options, pause=True)) == timeless(run(**options))
+    assert run(**options, pause=True).timeless() == run(**options).timeless()
 
 
 def test_seeded_results_are_pinned():

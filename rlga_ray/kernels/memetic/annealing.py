@@ -15,7 +15,6 @@ from rlga_ray.kernels.memetic.layout import (
     BEST_COST,
     COST,
     FOCUSED,
-    LOAD_PRICE,
     LOGGED,
     OVERLOAD,
     OVERTIME,
@@ -23,13 +22,15 @@ from rlga_ray.kernels.memetic.layout import (
     UNSAVED,
     Chain,
     Neighbourhood,
-    Schedule,
     Tactics,
+    Task,
 )
 from rlga_ray.kernels.memetic.reconnect import reconnect
 from rlga_ray.kernels.memetic.recreate import recreate
 from rlga_ray.kernels.memetic.ruin import ruin
 from rlga_ray.kernels.network import Array, Network
+
+_LOWEST_TIME_PRICE = 1e-4
 
 
 @subroutine
@@ -38,15 +39,15 @@ def anneal(
     near: Neighbourhood,
     tactics: Tactics,
     chain: Chain,
-    schedule: Schedule,
+    task: Task,
     best: Array,
     key: np.uint64,
 ) -> None:
     """Work round the customers in focus, and save each solution that beats BEST_COST in `best`."""
-    temperature = schedule.temperature
+    temperature = task.temperature
     turn = draw_below(key, 0, chain.tally[FOCUSED])
     save_if_best(network, chain, best)
-    for step in range(schedule.steps):
+    for step in range(task.steps):
         # Customers are numbered by place, so taking them in turn keeps the work in the cache.
         turn = turn + 1 if turn + 1 < chain.tally[FOCUSED] else 0
         centre, stream = int64(chain.focus[unsigned(turn)]), draw(key, step + 1)
@@ -57,7 +58,7 @@ def anneal(
             is_accepted = objective(network, chain) <= limit
             is_accepted = is_accepted and not has_too_few_routes(network, chain)
         if not is_accepted:
-            ruin(network, near, tactics, chain, centre, draw(stream, 2))
+            ruin(network, near, tactics, chain, task.mean_removed, centre, draw(stream, 2))
             is_accepted = recreate(network, near, tactics, chain, limit, draw(stream, 3))
         if is_accepted:
             _note_unsaved(chain)
@@ -65,10 +66,9 @@ def anneal(
             save_if_best(network, chain, best)
         else:
             undo(network, chain)
-        _steer(tactics, chain, LOAD_PRICE, chain.tally[OVERLOAD])
         if len(network.is_constrained):
-            _steer(tactics, chain, TIME_PRICE, chain.tally[OVERTIME])
-        temperature *= schedule.cooling
+            _steer_time_price(tactics, chain)
+        temperature *= task.cooling
 
 
 @portable
@@ -98,8 +98,8 @@ def _note_unsaved(chain: Chain) -> None:
 
 
 @portable
-def _steer(tactics: Tactics, chain: Chain, kind: int, excess: int) -> None:
-    """Move a price so that `feasible_share` of the steps end without excess."""
-    pull = tactics.feasible_share if excess > 0 else tactics.feasible_share - 1
-    price = chain.prices[kind] * (1 + pull * tactics.price_step)
-    chain.prices[kind] = min(max(price, tactics.lowest_price), tactics.highest_price)
+def _steer_time_price(tactics: Tactics, chain: Chain) -> None:
+    """So that `feasible_share` of the steps end without overtime."""
+    pull = tactics.feasible_share if chain.tally[OVERTIME] > 0 else tactics.feasible_share - 1
+    price = chain.prices[TIME_PRICE] * (1 + pull * tactics.price_step)
+    chain.prices[TIME_PRICE] = min(max(price, _LOWEST_TIME_PRICE), tactics.highest_time_price)

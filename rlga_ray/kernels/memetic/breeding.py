@@ -16,72 +16,106 @@ from rlga_ray.kernels.memetic.crossover import exchange_routes
 from rlga_ray.kernels.memetic.focus import focus_on_all, focus_on_changes
 from rlga_ray.kernels.memetic.layout import (
     BEST_COST,
+    BREEDING,
     FOCUSED,
+    IDLE,
     NO_COST,
-    Breeding,
+    OVERLOAD,
+    SEVERITY,
     Chain,
     Neighbourhood,
     Pool,
-    Schedule,
     Tactics,
+    Task,
     chain_of,
+    task_of,
 )
 from rlga_ray.kernels.memetic.recreate import recreate
 from rlga_ray.kernels.memetic.ruin import ruin
+from rlga_ray.kernels.memetic.survival import is_admissible
+from rlga_ray.kernels.memetic.tariff import set_tariff
 from rlga_ray.kernels.network import Array, Network
 
 # Counters in a child's random stream.
 CROSSES, MATE, EXCHANGES, MUTATES, MUTATION, FOCUS, EDUCATION = range(7)
 MUTATION_RUINS = 3
+# With these factors on a member's severity, two in five of its children end overloaded.
+STRICTER, MILDER, LEAST_SEVERITY, MOST_SEVERITY = 1.09, 0.944, 0.1, 1e7
 
 
 @portable
 def develop(
-    member: int,
+    row: int,
     lane: int,
     network: Network,
     near: Neighbourhood,
     tactics: Tactics,
     pool: Pool,
     lanes: Chain,
-    schedule: Schedule,
-    breeding: Breeding,
-    key: np.uint64,
+    keys: Array,
+    tasks: Array,
 ) -> None:
-    chain, stream, size = chain_of(lanes, lane), draw(key, member), len(pool.current)
-    load(network, chain, pool.current[member])
+    trial, member = row // tactics.population, row % tactics.population
+    task, chain, stream = task_of(tasks, trial), chain_of(lanes, lane), draw(keys[trial], member)
+    pool.is_admitted[row] = False
+    if task.phase == IDLE:
+        return
+    load(network, chain, pool.current[row])
     for kind in range(2):
-        chain.prices[kind] = pool.prices[member, kind]
-    if breeding.is_founding:
-        row = member
-        chain.tally[BEST_COST] = pool.costs[member]
-        focus_on_all(network, chain)
-    else:
-        row = size + member
-        chain.tally[BEST_COST] = NO_COST
-        if size > 1 and happens(stream, CROSSES, breeding.crossover_chance):
-            mate = pool.current[_choose_mate(pool, member, draw(stream, MATE))]
-            _cross(network, near, tactics, chain, mate, breeding, draw(stream, EXCHANGES))
-        focus_on_changes(network, near, chain, breeding.least_focus, draw(stream, FOCUS))
-        commit(chain)
-        if happens(stream, MUTATES, breeding.mutation_chance):
-            _mutate(network, near, tactics, chain, draw(stream, MUTATION))
-    anneal(network, near, tactics, chain, schedule, pool.best[row], draw(stream, EDUCATION))
+        chain.prices[kind] = pool.prices[row, kind]
+    is_breeding = task.phase == BREEDING
+    chain.tally[BEST_COST] = NO_COST if is_breeding else pool.costs[row]
+    best = pool.children[row] if is_breeding else pool.best[row]
 
-    pool.costs[row] = chain.tally[BEST_COST]
-    for kind in range(2):
-        pool.prices[member, kind] = chain.prices[kind]
-    if breeding.is_founding:
+    for stage in range(task.stages):
+        set_tariff(network, tactics, task, chain, pool.surcharges[row])
+        commit(chain)
+        if is_breeding:
+            _vary(network, near, tactics, task, chain, pool, row, stream)
+        elif stage == 0:
+            focus_on_all(network, chain)
+        anneal(network, near, tactics, chain, task, best, draw(stream, EDUCATION + stage))
+
+    if is_breeding:
+        severity = chain.prices[SEVERITY] * (STRICTER if chain.tally[OVERLOAD] else MILDER)
+        chain.prices[SEVERITY] = min(max(severity, LEAST_SEVERITY), MOST_SEVERITY)
+        pool.child_costs[row] = chain.tally[BEST_COST]
+        least = int64(task.least_difference * pool.spreads[row])
+        pool.is_admitted[row] = is_admissible(network, tactics, pool, row, least)
+    else:
+        pool.costs[row], pool.objectives[row] = chain.tally[BEST_COST], objective(network, chain)
         for node in range(len(chain.successors)):
-            pool.current[member, node] = chain.successors[node]
+            pool.current[row, node] = chain.successors[node]
+    for kind in range(2):
+        pool.prices[row, kind] = chain.prices[kind]
 
 
 @portable
-def _choose_mate(pool: Pool, member: int, key: np.uint64) -> int:
-    """A binary tournament among the other members."""
-    size = len(pool.current)
-    first = (member + 1 + draw_below(key, 0, size - 1)) % size
-    second = (member + 1 + draw_below(key, 1, size - 1)) % size
+def _vary(
+    network: Network,
+    near: Neighbourhood,
+    tactics: Tactics,
+    task: Task,
+    chain: Chain,
+    pool: Pool,
+    row: int,
+    key: np.uint64,
+) -> None:
+    """Crossover and mutation, each by its chance. What they change is put in focus."""
+    if tactics.population > 1 and happens(key, CROSSES, task.crossover_chance):
+        mate = pool.current[_choose_mate(pool, tactics.population, row, draw(key, MATE))]
+        _cross(network, near, tactics, chain, mate, draw(key, EXCHANGES))
+    focus_on_changes(network, near, chain, tactics.least_focus, draw(key, FOCUS))
+    commit(chain)
+    if happens(key, MUTATES, task.mutation_chance):
+        _mutate(network, near, tactics, task, chain, draw(key, MUTATION))
+
+
+@portable
+def _choose_mate(pool: Pool, size: int, row: int, key: np.uint64) -> int:
+    """A binary tournament among the trial's other members."""
+    first = row - row % size + (row + 1 + draw_below(key, 0, size - 1)) % size
+    second = row - row % size + (row + 1 + draw_below(key, 1, size - 1)) % size
     return second if pool.costs[second] < pool.costs[first] else first
 
 
@@ -92,15 +126,14 @@ def _cross(
     tactics: Tactics,
     chain: Chain,
     mate: Array,
-    breeding: Breeding,
     key: np.uint64,
 ) -> None:
     """Try a brood of exchanges, then repeat the best one that differs from the parent."""
     parent, least, chosen = objective(network, chain), NO_COST, 0
-    for attempt in range(breeding.brood + 1):
-        is_final = attempt == breeding.brood
+    for attempt in range(tactics.brood + 1):
+        is_final = attempt == tactics.brood
         stream = draw(key, chosen if is_final else attempt)
-        exchange_routes(network, chain, mate, breeding.most_routes, draw(stream, 0))
+        exchange_routes(network, chain, mate, tactics.most_routes, draw(stream, 0))
         is_complete = recreate(network, near, tactics, chain, least, draw(stream, 1))
         if is_complete and is_final:
             return
@@ -111,13 +144,18 @@ def _cross(
 
 @portable
 def _mutate(
-    network: Network, near: Neighbourhood, tactics: Tactics, chain: Chain, key: np.uint64
+    network: Network,
+    near: Neighbourhood,
+    tactics: Tactics,
+    task: Task,
+    chain: Chain,
+    key: np.uint64,
 ) -> None:
     """Ruin and recreate around customers in focus, whatever it costs."""
     for turn in range(MUTATION_RUINS):
         stream = draw(key, turn)
         centre = chain.focus[draw_below(stream, 0, chain.tally[FOCUSED])]
-        ruin(network, near, tactics, chain, int64(centre), draw(stream, 1))
+        ruin(network, near, tactics, chain, task.mean_removed, int64(centre), draw(stream, 1))
         if recreate(network, near, tactics, chain, NO_COST, draw(stream, 2)):
             commit(chain)
         else:

@@ -5,10 +5,10 @@ from rlga_ray.kernels.integers import int64, unsigned
 from rlga_ray.kernels.memetic.layout import (
     COST,
     EMPTY_ROUTES,
-    LOAD_PRICE,
+    FEWEST_ROUTES,
+    LOAD_CHARGES,
     LOGGED,
     NO_COST,
-    OVERFULL,
     OVERLOAD,
     OVERTIME,
     REMOVED,
@@ -19,6 +19,7 @@ from rlga_ray.kernels.memetic.layout import (
     UNSERVED,
     Chain,
 )
+from rlga_ray.kernels.memetic.tariff import load_charge
 from rlga_ray.kernels.network import DEPOT, Array, Network, distance
 
 
@@ -45,9 +46,7 @@ def priced(excess: int, price: float, most: int) -> int:
 
 @portable
 def objective(network: Network, chain: Chain) -> int:
-    total = chain.tally[COST] + priced(
-        chain.tally[OVERLOAD], chain.prices[LOAD_PRICE], NO_COST >> 2
-    )
+    total = chain.tally[COST] + chain.tally[LOAD_CHARGES]
     if len(network.is_constrained):
         total += priced(chain.tally[OVERTIME], chain.prices[TIME_PRICE], NO_COST >> 2)
     return int64(total)
@@ -55,10 +54,8 @@ def objective(network: Network, chain: Chain) -> int:
 
 @portable
 def has_too_few_routes(network: Network, chain: Chain) -> bool:
-    if len(network.is_constrained):
-        routes = len(chain.routes) - len(network.demands) - chain.tally[EMPTY_ROUTES]
-        return bool(routes < network.fewest_routes)
-    return False
+    routes = len(chain.routes) - len(network.demands) - chain.tally[EMPTY_ROUTES]
+    return bool(routes < chain.tally[FEWEST_ROUTES])
 
 
 @portable
@@ -113,10 +110,12 @@ def account(network: Network, chain: Chain, route: int, size: int, load: int, le
     route, tally = unsigned(route), chain.tally
     before = chain.loads[route] - network.capacity
     tally[OVERLOAD] += max(before + load, 0) - max(before, 0)
+    tally[LOAD_CHARGES] += load_charge(chain, route, before + load)
+    tally[LOAD_CHARGES] -= load_charge(chain, route, before)
     chain.loads[route] += load
+    was = chain.sizes[route]
+    tally[EMPTY_ROUTES] += int64(was + size == 0) - int64(was == 0)
     if len(network.is_constrained):
-        was = chain.sizes[route]
-        tally[EMPTY_ROUTES] += int64(was + size == 0) - int64(was == 0)
         before = chain.lengths[route] - network.max_length
         tally[OVERTIME] += max(before + length, 0) - max(before, 0)
         chain.lengths[route] += length
@@ -149,7 +148,6 @@ def remove_string(network: Network, chain: Chain, before: int, most: int) -> int
     chain.legs[before] = leg = between(network, before, node)
     chain.tally[COST] += leg - length
     chain.tally[REMOVED] = count
-    chain.loads[UNSERVED] += load
     account(network, chain, chain.routes[before], first - count, -load, leg - length - service)
     return int64(node)
 
@@ -170,7 +168,6 @@ def insert(network: Network, chain: Chain, customer: int, before: int) -> None:
     chain.routes[customer] = route
     chain.tally[COST] += detour
     demand = network.demands[customer]
-    chain.loads[UNSERVED] -= demand
     account(network, chain, route, 1, demand, detour + service_time(network, customer))
 
 
@@ -178,7 +175,7 @@ def insert(network: Network, chain: Chain, customer: int, before: int) -> None:
 def find_spare_route(network: Network, chain: Chain) -> int:
     """An empty route if there is one, else any."""
     route = chain.tally[SPARE_ROUTE]
-    if not len(network.is_constrained) or chain.tally[EMPTY_ROUTES] > 0:
+    if chain.tally[EMPTY_ROUTES] > 0:
         for _ in range(len(chain.routes) - len(network.demands)):
             if chain.sizes[unsigned(route)] == 0:
                 break
@@ -189,7 +186,10 @@ def find_spare_route(network: Network, chain: Chain) -> int:
 
 @subroutine
 def load(network: Network, chain: Chain, successors: Array) -> None:
-    """Start from a stored individual, which may leave some customers unserved."""
+    """Start from a stored individual, which may leave some customers unserved.
+
+    The charges are right only once the tariff has been set.
+    """
     for node in range(len(chain.routes)):
         chain.routes[node] = UNSERVED
         chain.successors[node] = chain.predecessors[node] = node
@@ -198,7 +198,6 @@ def load(network: Network, chain: Chain, successors: Array) -> None:
         chain.is_unsaved[node] = 1
     for index in range(len(chain.tally)):
         chain.tally[index] = 0
-    chain.loads[UNSERVED] = OVERFULL
     chain.tally[UNSAVED] = len(chain.routes)
     chain.tally[SPARE_ROUTE] = len(network.demands)
     chain.tally[EMPTY_ROUTES] = len(chain.routes) - len(network.demands)
@@ -209,4 +208,3 @@ def load(network: Network, chain: Chain, successors: Array) -> None:
             insert(network, chain, customer, last)
             chain.tally[LOGGED] = 0
             last, customer = customer, int64(successors[customer])
-    commit(chain)

@@ -46,7 +46,8 @@ def exchange_routes(
 
     left = chain.tally[REMOVED]
     for index in range(donated):
-        last = chain.gaps[index] = find_spare_route(network, chain)
+        last = find_spare_route(network, chain)
+        chain.gaps[index] = last
         customer = int64(mate[chain.focus[index]])
         while not is_depot(network, customer):
             if chain.routes[customer] != UNSERVED:

@@ -1,22 +1,27 @@
-"""The arrays of one trial, grouped by role. `nodes` counts node 0, customers and route depots."""
+"""The arrays of a batch, grouped by role. `nodes` counts node 0, customers and route depots."""
 
 from typing import NamedTuple
 
 from rlga_ray.kernels.compiler import portable
+from rlga_ray.kernels.integers import int64
 from rlga_ray.kernels.network import Array
 
-UNSERVED = 0  # the route of a customer that is in none; it counts as too full to join
-OVERFULL = 1 << 61
+UNSERVED = 0  # the route of a customer that is in none
 NO_COST = 1 << 60
 
 # Places in Chain.tally.
-COST, OVERLOAD, OVERTIME, EMPTY_ROUTES = 0, 1, 2, 3  # the totals, which `undo` restores
-TOTALS = 4
-LOGGED, REMOVED, GAPS, SPARE_ROUTE, UNSAVED, FOCUSED, BEST_COST = 8, 9, 10, 11, 12, 13, 14
-TALLY_SIZE = 16  # places 4 to 7 hold the totals at the last commit
+COST, OVERLOAD, OVERTIME, EMPTY_ROUTES, LOAD_CHARGES = range(5)  # the totals, which `undo` restores
+TOTALS = 5  # the next five places hold them as of the last commit
+LOGGED, REMOVED, GAPS, SPARE_ROUTE, UNSAVED, FOCUSED, BEST_COST, FEWEST_ROUTES = range(10, 18)
+# The part of the tariff that all routes share; see `tariff`.
+LOAD_SHIFT, CREDITED_ROOM, MILD_OVERLOAD, STEEP_PRICE, FEE = range(18, 23)
+TALLY_SIZE = 23
 
-# Places in Chain.prices: what one unit of excess costs.
-LOAD_PRICE, TIME_PRICE = 0, 1
+# Places in a member's prices.
+SEVERITY, TIME_PRICE = 0, 1
+
+# What a member does in a generation.
+IDLE, FOUNDING, BREEDING = range(3)
 
 
 class Neighbourhood(NamedTuple):
@@ -26,15 +31,43 @@ class Neighbourhood(NamedTuple):
 
 
 class Tactics(NamedTuple):
-    mean_removed: int
+    """What holds for all generations and trials of a batch."""
+
+    population: int
     longest_string: int
     insertion_neighbours: int
     reconnection_slack: int  # the distance that a reconnection may add, in the hope of a repair
     repairable_load: int  # and the overload
-    feasible_share: float
+    brood: int  # exchanges tried for one child
+    most_routes: int  # in one exchange
+    least_focus: int
+    load_shift: int  # prices are for 2**load_shift units of demand
+    credited_room: int
+    mild_overload: int
+    steep_price: int
+    feasible_share: float  # of the steps, under a length limit
     price_step: float  # a power of two, so that 1 + x * price_step is the same fused or not
-    lowest_price: float
-    highest_price: float
+    highest_time_price: float
+
+
+class Task(NamedTuple):
+    """One trial's generation. It travels as a row of floats."""
+
+    phase: int
+    stages: int = 1  # the tariff is set anew for each
+    steps: int = 0  # in a stage
+    mean_removed: int = 1
+    temperature: float = 0.0
+    cooling: float = 1.0  # the factor a step
+    base_price: float = 0.0  # of overload, times the member's severity
+    radial_price: float = 0.0  # of overload, in the worth of capacity where the route lies
+    radial_credit: float = 0.0  # for spare room, in the same
+    fee: float = 0.0  # for any overload at all, times the severity
+    surcharge_growth: float = 0.0
+    surcharge_decay: float = 0.0
+    crossover_chance: int = 0
+    mutation_chance: int = 0
+    least_difference: float = 0.0  # as a share of the founders' spread
 
 
 class Chain(NamedTuple):
@@ -47,6 +80,8 @@ class Chain(NamedTuple):
     loads: Array  # int64 (nodes,), by route
     lengths: Array  # int64 (nodes,), by route; kept only if the network is constrained
     sizes: Array  # int32 (nodes,), by route
+    load_prices: Array  # int64 (nodes,), by route
+    room_credits: Array  # int64 (nodes,), by route
     tally: Array  # int64 (TALLY_SIZE,)
     prices: Array  # float64 (2,)
     log: Array  # uint32 (5 * entries,): a node and its four fields before each change
@@ -60,27 +95,39 @@ class Chain(NamedTuple):
 
 
 class Pool(NamedTuple):
-    """The population's rows come first; those of its children follow."""
+    """A row for each member, one trial's after another's. An individual is its successors."""
 
-    best: Array  # uint32 (rows, nodes): the best feasible solution of each
-    costs: Array  # int64 (rows,): NO_COST if there is none yet
-    current: Array  # uint32 (population, nodes): the members; a founder may be infeasible
-    prices: Array  # float64 (population, 2)
-
-
-class Breeding(NamedTuple):
-    is_founding: int  # 1 while the members are annealed as they are, and no child is made
-    crossover_chance: int
-    mutation_chance: int
-    brood: int  # exchanges tried for one child
-    most_routes: int  # in one exchange
-    least_focus: int
+    current: Array  # uint32 (rows, nodes): a founder may be infeasible
+    objectives: Array  # int64 (rows,): of `current`, under the last tariff
+    best: Array  # uint32 (rows, nodes): the best feasible state of each
+    costs: Array  # int64 (rows,): of `best`; NO_COST if there is none yet
+    prices: Array  # float64 (rows, 2)
+    surcharges: Array  # int64 (rows, routes)
+    spreads: Array  # int64 (rows,): the mean difference between the trial's founders
+    children: Array  # uint32 (rows, nodes)
+    child_costs: Array  # int64 (rows,)
+    is_admitted: Array  # bool (rows,): whether the child replaces the member
 
 
-class Schedule(NamedTuple):
-    steps: int
-    temperature: float
-    cooling: float  # the factor a step
+@portable
+def task_of(tasks: Array, trial: int) -> Task:
+    return Task(
+        int64(tasks[trial, 0]),
+        int64(tasks[trial, 1]),
+        int64(tasks[trial, 2]),
+        int64(tasks[trial, 3]),
+        tasks[trial, 4],
+        tasks[trial, 5],
+        tasks[trial, 6],
+        tasks[trial, 7],
+        tasks[trial, 8],
+        tasks[trial, 9],
+        tasks[trial, 10],
+        tasks[trial, 11],
+        int64(tasks[trial, 12]),
+        int64(tasks[trial, 13]),
+        tasks[trial, 14],
+    )
 
 
 @portable
@@ -93,6 +140,8 @@ def chain_of(lanes: Chain, lane: int) -> Chain:
         lanes.loads[lane],
         lanes.lengths[lane],
         lanes.sizes[lane],
+        lanes.load_prices[lane],
+        lanes.room_credits[lane],
         lanes.tally[lane],
         lanes.prices[lane],
         lanes.log[lane],

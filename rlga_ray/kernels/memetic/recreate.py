@@ -15,7 +15,6 @@ from rlga_ray.kernels.memetic.chain import (
 )
 from rlga_ray.kernels.memetic.layout import (
     GAPS,
-    LOAD_PRICE,
     REMOVED,
     TIME_PRICE,
     UNSERVED,
@@ -23,6 +22,7 @@ from rlga_ray.kernels.memetic.layout import (
     Neighbourhood,
     Tactics,
 )
+from rlga_ray.kernels.memetic.tariff import load_charge
 from rlga_ray.kernels.network import DEPOT, Network, distance
 
 # A candidate is its cost with its node in the low bits, so that min() picks both without a branch.
@@ -111,8 +111,9 @@ def _best_insertion(
 
 @portable
 def _load_penalty(network: Network, chain: Chain, route: int, demand: int) -> int:
-    excess = min(max(chain.loads[unsigned(route)] + demand - network.capacity, 0), demand)
-    return priced(excess, chain.prices[LOAD_PRICE], HIGHEST_PENALTY)
+    excess = chain.loads[unsigned(route)] - network.capacity
+    added = load_charge(chain, route, excess + demand) - load_charge(chain, route, excess)
+    return min(added, HIGHEST_PENALTY)
 
 
 @portable

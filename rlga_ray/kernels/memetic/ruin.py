@@ -25,13 +25,14 @@ def ruin(
     near: Neighbourhood,
     tactics: Tactics,
     chain: Chain,
+    mean_removed: int,
     centre: int,
     key: np.uint64,
 ) -> None:
     """Take one string from each of a few routes that pass near `centre`."""
     chain.tally[REMOVED] = 0
     # Uniform in [1, 4 * mean_removed / (1 + longest_string)), which gives that mean.
-    span = 4 * tactics.mean_removed - tactics.longest_string - 1
+    span = 4 * mean_removed - tactics.longest_string - 1
     strings = 1 + draw_below(key, 0, max(span, 1)) // (tactics.longest_string + 1)
     gaps = 0
     for rank in range(near.nearest.shape[1] + 1):

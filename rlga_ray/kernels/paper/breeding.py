@@ -3,10 +3,19 @@
 import numpy as np
 
 from rlga_ray.kernels.compiler import portable
-from rlga_ray.kernels.draws import draw, draw_below, draw_segment, happens
+from rlga_ray.kernels.draws import CERTAIN, draw, draw_below, draw_segment, happens
+from rlga_ray.kernels.integers import int64
 from rlga_ray.kernels.network import Array, Network
 from rlga_ray.kernels.paper.education import educate
-from rlga_ray.kernels.paper.layout import Operators, Pool, Workspace
+from rlga_ray.kernels.paper.layout import (
+    CROSSOVER_CHANCE,
+    KEY,
+    MUTATION_CHANCE,
+    Operators,
+    Pool,
+    Workspace,
+    pool_of,
+)
 from rlga_ray.kernels.paper.tours import copy, reverse
 from rlga_ray.kernels.paper.variation import shuffle_customers, transplant
 
@@ -16,37 +25,44 @@ PARENT, CROSSES, CROSSED_SEGMENT, MUTATES, MUTATED_SEGMENT = 0, 2, 3, 4, 6
 
 @portable
 def create_founder(
-    row: int,
+    item: int,
     lane: int,
     network: Network,
     operators: Operators,
-    pool: Pool,
+    batch: Pool,
     work: Workspace,
-    key: np.uint64,
+    orders: Array,
 ) -> None:
-    shuffle_customers(pool.tours[row], draw(key, row))
+    trial = item // operators.population
+    if int64(orders[trial, CROSSOVER_CHANCE]) > CERTAIN:
+        return
+    pool, row = pool_of(batch, trial, operators.population), item - trial * operators.population
+    shuffle_customers(pool.tours[row], draw(orders[trial, KEY], row))
     educate(row, lane, network, operators, pool, work)
 
 
 @portable
 def breed_child(
-    child: int,
+    item: int,
     lane: int,
     network: Network,
     operators: Operators,
-    pool: Pool,
+    batch: Pool,
     work: Workspace,
-    key: np.uint64,
-    crossover_chance: int,
-    mutation_chance: int,
+    orders: Array,
 ) -> None:
     """Children i and N + i are siblings: same parents and cut points, roles swapped."""
-    size = len(pool.parents) >> 1
+    size = operators.population
+    trial = item // (2 * size)
+    crossover_chance = int64(orders[trial, CROSSOVER_CHANCE])
+    if crossover_chance > CERTAIN:
+        return
+    pool, child = pool_of(batch, trial, size), item - trial * 2 * size
     sibling = 1 if child >= size else 0
-    couple = draw(key, child - sibling * size)
+    couple = draw(orders[trial, KEY], child - sibling * size)
     parent = _tournament(pool.costs, size, operators, draw(couple, PARENT + sibling))
-    pool.parents[child] = parent
     row = size + child
+    pool.parents[row] = parent
     tour = pool.tours[row]
     copy(pool.tours[parent], tour)
 
@@ -57,7 +73,7 @@ def breed_child(
         changed = transplant(
             tour, pool.tours[donor], start, stop, work.donated[lane], work.path[lane]
         )
-    if happens(couple, MUTATES + sibling, mutation_chance):
+    if happens(couple, MUTATES + sibling, int64(orders[trial, MUTATION_CHANCE])):
         start, stop = draw_segment(couple, MUTATED_SEGMENT + sibling, len(tour))
         reverse(tour, start, stop)
         changed = changed or stop - start > 1

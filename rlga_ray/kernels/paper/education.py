@@ -1,9 +1,7 @@
 """From a tour to a costed solution: split, local search, fingerprint."""
 
-import numpy as np
-
 from rlga_ray.kernels.compiler import portable
-from rlga_ray.kernels.integers import int64, uint64
+from rlga_ray.kernels.integers import int64, unsigned
 from rlga_ray.kernels.network import DEPOT, INFEASIBLE, Array, Network
 from rlga_ray.kernels.paper.constrained_split import split_under_limits
 from rlga_ray.kernels.paper.layout import Operators, Pool, Workspace
@@ -29,13 +27,13 @@ def educate(
     _sum_leg_hashes(tour, work.salts, sums)
     stop, routes = len(tour), 0
     while stop > 0:
-        start = int64(starts[uint64(stop)])
+        start = int64(starts[unsigned(stop)])
         if len(network.is_constrained):  # where direction matters, a mirror's hash proves nothing
             saved = _polish(tour[start:stop], lane, network, operators, work)
             cost -= saved if cost < INFEASIBLE else 0
         elif stop - start > 2 and operators.longest_reversal > 0:
             route = tour[start:stop]
-            route_hash = _route_hash(route, work.salts, sums[uint64(stop - 1)] - sums[start])
+            route_hash = _route_hash(route, work.salts, sums[unsigned(stop - 1)] - sums[start])
             if work.polished[_slot(work.polished, route_hash)] != route_hash:
                 cost -= _polish(route, lane, network, operators, work)
         pool.cuts[row, routes] = start
@@ -74,5 +72,5 @@ def _route_hash(route: Array, salts: Array, inner_legs: int) -> int:
 
 
 @portable
-def _slot(table: Array, route_hash: int) -> np.uint64:
-    return uint64((route_hash >> 32) & (len(table) - 1))
+def _slot(table: Array, route_hash: int) -> int:
+    return unsigned((route_hash >> 32) & (len(table) - 1))

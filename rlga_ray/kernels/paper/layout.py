@@ -1,21 +1,29 @@
-"""The arrays of one trial, grouped by role. N is the population's size, n the customer count."""
+"""The arrays of a batch, grouped by role. N is the population's size, n the customer count."""
 
 from typing import NamedTuple
 
+from rlga_ray.kernels.compiler import portable
+from rlga_ray.kernels.draws import CERTAIN
+from rlga_ray.kernels.integers import unsigned
 from rlga_ray.kernels.network import Array
+
+# Places in a trial's row of orders.
+KEY, CROSSOVER_CHANCE, MUTATION_CHANCE, ORDER_SIZE = range(4)
+IDLE = (0, CERTAIN + 1, 0)  # an impossible chance marks a trial that is left alone
 
 
 class Pool(NamedTuple):
-    """Rows 0 to N - 1 are the population; the two sets of N children follow."""
+    """Each trial has 3N rows: its population, then two sets of N children."""
 
     tours: Array  # uint16 (3N, n)
     costs: Array  # int64 (3N,)
     fingerprints: Array  # int64 (3N,)
     cuts: Array  # uint16 (3N, n): route starts, last first, down to 0; set by `educate` alone
-    parents: Array  # int64 (2N,): the row that each child started as a copy of
+    parents: Array  # int64 (3N,): the row that each child started as a copy of
 
 
 class Operators(NamedTuple):
+    population: int
     tournament_size: int
     optimal_split: int  # 1 or 0
     longest_reversal: int  # in local search: n is 2-opt, 2 swaps neighbours, 0 does nothing
@@ -32,3 +40,15 @@ class Workspace(NamedTuple):
     layers: Array  # uint16 (lanes, vehicles * n + 2), under a fleet limit
     salts: Array  # int64 (n + 1,): random odd numbers for hashing
     polished: Array  # int64 (a power of two,): hashes of routes that local search cannot improve
+
+
+@portable
+def pool_of(batch: Pool, trial: int, size: int) -> Pool:
+    start, stop = unsigned(3 * size * trial), unsigned(3 * size * (trial + 1))
+    return Pool(
+        batch.tours[start:stop],
+        batch.costs[start:stop],
+        batch.fingerprints[start:stop],
+        batch.cuts[start:stop],
+        batch.parents[start:stop],
+    )

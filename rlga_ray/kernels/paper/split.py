@@ -5,7 +5,7 @@ starts[stop], where the route that ends at cut `stop` begins, to be read back fr
 """
 
 from rlga_ray.kernels.compiler import portable
-from rlga_ray.kernels.integers import int64, uint64
+from rlga_ray.kernels.integers import int64, unsigned
 from rlga_ray.kernels.network import DEPOT, Array, Network, distance
 from rlga_ray.kernels.paper.tours import LAST_POSITION, POSITION_BITS
 
@@ -48,9 +48,9 @@ def split_optimally(
         load += network.demands[customer]
         if load > reach:
             earlier = cut - 1
-            cheapest = prices[uint64(earlier)]
-            while loads[uint64(earlier)] >= load - network.capacity:
-                cheapest = min(cheapest, prices[uint64(earlier)])
+            cheapest = prices[unsigned(earlier)]
+            while loads[unsigned(earlier)] >= load - network.capacity:
+                cheapest = min(cheapest, prices[unsigned(earlier)])
                 earlier -= 1
             reach = loads[LAST_POSITION - (cheapest & LAST_POSITION)] + network.capacity
         starts[cut] = LAST_POSITION - (cheapest & LAST_POSITION)

@@ -1,7 +1,7 @@
 """Basic handling of tours, which are uint16 arrays."""
 
 from rlga_ray.kernels.compiler import portable
-from rlga_ray.kernels.integers import int64, uint64
+from rlga_ray.kernels.integers import int64, unsigned
 from rlga_ray.kernels.network import Array
 
 POSITION_BITS = 16
@@ -17,7 +17,7 @@ def copy(source: Array, target: Array) -> None:
 @portable
 def reverse(values: Array, start: int, stop: int) -> None:
     for offset in range((stop - start) >> 1):
-        left, right = uint64(start + offset), uint64(stop - 1 - offset)
+        left, right = unsigned(start + offset), unsigned(stop - 1 - offset)
         values[left], values[right] = values[right], values[left]
 
 

@@ -1,7 +1,7 @@
 """Local search inside one route."""
 
 from rlga_ray.kernels.compiler import portable
-from rlga_ray.kernels.integers import int64, uint16, uint64
+from rlga_ray.kernels.integers import int64, uint16, unsigned
 from rlga_ray.kernels.network import DEPOT, Array, Network, distance
 from rlga_ray.kernels.paper.tours import LAST_POSITION, POSITION_BITS, reverse
 
@@ -53,15 +53,15 @@ def _lay_out(network: Network, route: Array, path: Array, legs: Array) -> None:
 def _best_exchange(
     network: Network, path: Array, legs: Array, leg: int, last_leg: int
 ) -> tuple[int, int]:
-    origin, destination = path[uint64(leg)], path[uint64(leg + 1)]
+    origin, destination = path[unsigned(leg)], path[unsigned(leg + 1)]
     best = 1 << 62
     turning = 0  # what it adds to drive the stretch the other way
-    for other in range(uint64(leg + 2), uint64(last_leg + 1)):
+    for other in range(unsigned(leg + 2), unsigned(last_leg + 1)):
         added = distance(network, origin, path[other])
-        added += distance(network, destination, path[uint64(other) + uint64(1)])
+        added += distance(network, destination, path[unsigned(other) + unsigned(1)])
         if len(network.is_constrained):
             last = int64(other) - 1
             turning += distance(network, path[other], path[last]) - legs[last]
             added += turning
         best = min(best, ((added - legs[other]) << POSITION_BITS) + int64(other))
-    return legs[uint64(leg)] - (best >> POSITION_BITS), best & LAST_POSITION
+    return legs[unsigned(leg)] - (best >> POSITION_BITS), best & LAST_POSITION

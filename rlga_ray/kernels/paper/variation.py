@@ -4,7 +4,7 @@ import numpy as np
 
 from rlga_ray.kernels.compiler import portable
 from rlga_ray.kernels.draws import draw_below
-from rlga_ray.kernels.integers import int64, uint64
+from rlga_ray.kernels.integers import int64, unsigned
 from rlga_ray.kernels.network import Array
 
 
@@ -25,7 +25,7 @@ def transplant(
     Customers that now occur twice leave holes outside the segment, which the missing ones fill
     in their old order. `donated` is all zero before and after.
     """
-    segment = range(uint64(start), uint64(stop))
+    segment = range(unsigned(start), unsigned(stop))
     differences = 0
     for position in segment:
         differences += child[position] != donor[position]
@@ -37,7 +37,7 @@ def transplant(
     holes = 0
     for position in segment:
         # Always writing and counting only the keepers spares an unpredictable branch.
-        missing[uint64(holes)] = child[position]
+        missing[unsigned(holes)] = child[position]
         holes += 1 - int64(donated[child[position]])
     if holes > 0:
         filled = 0
@@ -46,7 +46,7 @@ def transplant(
                 continue
             customer = child[position]
             is_hole = int64(donated[customer])
-            replacement = missing[uint64(filled)]
+            replacement = missing[unsigned(filled)]
             child[position] = replacement if is_hole else customer
             filled += is_hole
     for position in segment:

@@ -1,113 +1,133 @@
-"""A population of the memetic engine: first annealed member by member, then bred."""
+"""Populations of the memetic engine: first annealed member by member, then bred."""
 
 import numpy as np
 
-from rlga_ray.control.actions import Rates
-from rlga_ray.kernels.network import INFEASIBLE
+from rlga_ray.kernels.network import INFEASIBLE, Array
+from rlga_ray.search.engine import Order, Reading
 from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.memetic.geography import Geography
-from rlga_ray.search.memetic.start import fit_fleet, savings_routes
-from rlga_ray.search.memetic.survival import admit_children, differences
-from rlga_ray.search.memetic.workshop import Workshop
-from rlga_ray.search.trial import Arrays, Trial
+from rlga_ray.search.memetic.start import first_routes
+from rlga_ray.search.memetic.tasks import breeding_task, founding_task
+from rlga_ray.search.memetic.workshop import MEASURE, Assignment, Extent, Workshop
+from rlga_ray.search.trial import Arrays, Routes, Trial
 
-_WARM_START_HEAT = 0.2  # of the start temperature, so that a given solution is not melted
-_FOUNDERS_END_HEAT = 2.5  # times the end temperature; their children cool further
-
-
-def first_routes(problem: FixedPoint, start: list[list[int]] | None) -> list[list[int]]:
-    geography = problem.derived(Geography)
-    routes = geography.from_instance(start) if start else problem.derived(savings_routes)
-    return fit_fleet(geography, routes)
-
-
-def founding_temperature(trial: Trial, progress: float, is_alone: bool) -> float:
-    settings = trial.settings
-    start = settings.start_temperature * (_WARM_START_HEAT if trial.start else 1)
-    end = settings.end_temperature * (1 if is_alone else _FOUNDERS_END_HEAT)
-    return float(start * (end / start) ** progress)
+_SAVED = ("current", "best", "costs", "prices", "surcharges", "spreads")
+_CROSSING_STEPS = 6  # one exchange of routes takes about as long as these
 
 
 class MemeticEngine:
-    def __init__(self, problem: FixedPoint, trial: Trial) -> None:
-        self._trial, self._backend = trial, problem.backend
-        self._customers = problem.instance.customers
+    def __init__(self, problem: FixedPoint, trials: list[Trial]) -> None:
+        self._problem, self._trials, self._backend = problem, trials, problem.backend
+        self._customers, first = problem.instance.customers, trials[0]
         self._geography = problem.derived(Geography)
-        self._first_routes = first_routes(problem, trial.start)
-        self._size = trial.settings.members(self._customers, trial.stop)
-        self._shop = Workshop(self._geography, trial.settings, self._size, self._first_routes)
+        self._start = first_routes(problem, first.start)
+        self._extent, self._settings = Extent.of([self._start]), first.settings
+        self.children = first.settings.members(self._customers, first.stop)
+        self._shop = Workshop(problem, first.settings, len(trials), self.children, self._extent)
         self._pool = self._shop.pool
-        self._generation = 0
-        self._founders_spread = -1.0  # their mean difference; negative until breeding begins
+        self._founding_generations = [0] * len(trials)
+        self._is_breeding = [False] * len(trials)
 
-    def populate(self, key: np.uint64) -> None:
-        self._shop.reset_prices()
-        self._shop.start_from(self._first_routes)
-        self._generation, self._founders_spread = 0, -1.0
+    def populate(self, keys: list[int | None]) -> None:
+        for slot in (slot for slot, key in enumerate(keys) if key is not None):
+            self._shop.place(self._rows(slot), self._start)
+            self._founding_generations[slot], self._is_breeding[slot] = 0, False
+        self._shop.develop([None if key is None else MEASURE for key in keys])
 
-    def evolve(self, key: np.uint64, rates: Rates, budget_used: float) -> int:
-        settings, is_alone = self._trial.settings, self._size == 1
-        steps = settings.steps(self._customers)
-        founded = max(
-            budget_used / settings.founding(self._customers, self._trial.stop),
-            self._generation / settings.founding_generations(self._customers, self._trial.stop),
+    def evolve(self, orders: list[Order | None]) -> None:
+        self._shop.develop(
+            [order and self._assign(slot, order) for slot, order in enumerate(orders)]
         )
-        self._generation += 1
-        if founded < 1:
-            self._shop.anneal(key, steps, founding_temperature(self._trial, founded, is_alone))
-            return self._size
 
-        if self._founders_spread < 0:
-            self._end_founding()
-        self._shop.breed(key, steps, rates)
-        # Members may grow alike as the budget runs out, and so pool what each has found.
-        least = settings.least_difference * self._founders_spread * (1 - budget_used)
-        admit_children(self._backend.xp, self._pool, self._customers, least)
-        return self._size
-
-    def welcome(self, routes: list[list[int]]) -> None:
-        """Let a solution from elsewhere replace the worst member, if it beats them all."""
-        if self._founders_spread < 0:
+    def welcome(self, routes: Routes) -> None:
+        """Let a solution from elsewhere replace the first trial's worst, if it beats them all."""
+        routes, pool = self._geography.from_instance(routes), self._pool
+        if not self._is_breeding[0] or not self._shop.has_room_for(routes):
             return
-        routes = self._geography.from_instance(routes)
-        guest = Workshop(self._geography, self._trial.settings, 1, self._first_routes)
-        if guest.has_room_for(routes):
-            guest.start_from(routes)
-            if guest.pool.costs[0] < self.best_cost:
-                worst = int(self._pool.costs[: self._size].argmax())
-                self._pool.current[worst] = self._pool.best[worst] = guest.pool.best[0]
-                self._pool.costs[worst] = guest.pool.costs[0]
+        guest = Workshop(self._problem, self._settings, 1, 1, self._extent)
+        guest.place(slice(1), routes)
+        guest.develop([MEASURE])
+        if guest.pool.costs[0] < self.best_costs()[0]:
+            worst = int(pool.costs[self._rows(0)].argmax())
+            pool.current[worst] = pool.best[worst] = guest.pool.best[0]
+            pool.costs[worst] = guest.pool.costs[0]
 
-    @property
-    def best_cost(self) -> int:
-        return min(int(self._pool.costs[: self._size].min()), INFEASIBLE)
+    def best_costs(self) -> Array:
+        return self._backend.xp.minimum(self._by_trial(self._pool.costs).min(axis=1), INFEASIBLE)
 
-    def best_routes(self) -> list[list[int]]:
-        best = self._pool.best[int(self._pool.costs[: self._size].argmin())]
+    def survey(self, is_new: bool) -> list[Reading]:
+        """Diversity is the share of different costs among the last children, or among founders."""
+        xp, pool = self._backend.xp, self._pool
+        costs = self._by_trial(pool.costs)
+        is_breeding = xp.asarray(self._is_breeding)[:, None]
+        counted = xp.sort(xp.where(is_breeding, self._by_trial(pool.child_costs), costs))
+        columns = (
+            xp.where(costs < INFEASIBLE, costs, 0),
+            costs < INFEASIBLE,
+            counted[:, 1:] != counted[:, :-1],
+            self._by_trial(self._shop.differences()),
+        )
+        sums = self._backend.read([column.sum(axis=1) for column in columns])
+        return [
+            Reading(
+                total / feasible if feasible else INFEASIBLE,
+                (changes + 1) / self.children,
+                differences / (self.children * self._customers),
+            )
+            for total, feasible, changes, differences in zip(*sums, strict=True)
+        ]
+
+    def work(self, order: Order) -> float:
+        steps = self._settings.steps(self._customers)
+        crossing = _CROSSING_STEPS * self._settings.brood
+        annealing = steps * order.intensity.effort * order.intensity.ruin
+        return (annealing + crossing * order.rates.crossover) / (steps + crossing)
+
+    def founding_generations(self, slot: int) -> int:
+        return self._founding_generations[slot]
+
+    def best_routes(self, slot: int) -> Routes:
+        costs = self._backend.to_host(self._pool.costs[self._rows(slot)])
+        best = self._pool.best[slot * self.children + int(costs.argmin())]
         return self._geography.to_instance(self._shop.routes_of(best))
 
-    def mean_cost(self) -> float:
-        feasible = [cost for cost in self._pool.costs[: self._size].tolist() if cost < INFEASIBLE]
-        return sum(feasible) / len(feasible) if feasible else INFEASIBLE
+    def snapshot(self, slot: int) -> Arrays:
+        rows, to_host = self._rows(slot), self._backend.to_host
+        phase = np.array([self._founding_generations[slot], self._is_breeding[slot]])
+        return {name: to_host(getattr(self._pool, name)[rows]) for name in _SAVED} | {
+            "phase": phase
+        }
 
-    def diversity(self, generation: int) -> float:
-        """The share of different costs among the last children, or among founders."""
-        rows = slice(self._size) if self._founders_spread < 0 else slice(self._size, None)
-        return len(set(self._pool.costs[rows].tolist())) / self._size
+    def restore(self, slot: int, snapshot: Arrays) -> None:
+        for name in _SAVED:
+            getattr(self._pool, name)[self._rows(slot)] = self._backend.xp.asarray(snapshot[name])
+        founding, is_breeding = snapshot["phase"].tolist()
+        self._founding_generations[slot], self._is_breeding[slot] = founding, bool(is_breeding)
 
-    def snapshot(self) -> Arrays:
-        arrays = {name: array[: self._size] for name, array in self._pool._asdict().items()}
-        phase = {"phase": np.array([self._generation, self._founders_spread])}
-        return {name: self._backend.to_host(array) for name, array in arrays.items()} | phase
+    def _assign(self, slot: int, order: Order) -> Assignment:
+        trial, customers = self._trials[slot], self._customers
+        founded = max(
+            order.budget_used / self._settings.founding(customers, trial.stop),
+            order.generation / self._settings.founding_generations(customers, trial.stop),
+        )
+        if founded <= 1:
+            self._founding_generations[slot] = order.generation
+            task = founding_task(self._geography, trial, customers, self.children, founded)
+            return order.key, task
+        if not self._is_breeding[slot]:
+            self._end_founding(self._rows(slot))
+            self._is_breeding[slot] = True
+        return order.key, breeding_task(self._geography, self._settings, order)
 
-    def restore(self, snapshot: Arrays) -> None:
-        for name, array in self._pool._asdict().items():
-            array[: self._size] = self._backend.xp.asarray(snapshot[name])
-        self._generation, self._founders_spread = int(snapshot["phase"][0]), snapshot["phase"][1]
+    def _end_founding(self, rows: slice) -> None:
+        pool = self._pool
+        is_feasible = pool.costs[rows, None] < INFEASIBLE
+        self._backend.xp.copyto(pool.current[rows], pool.best[rows], where=is_feasible)
+        pool.surcharges[rows] = 0
+        pool.spreads[rows] = self._shop.differences()[rows].sum() // self.children
 
-    def _end_founding(self) -> None:
-        pool, xp = self._pool, self._backend.xp
-        for member in xp.flatnonzero(pool.costs[: self._size] < INFEASIBLE).tolist():
-            pool.current[member] = pool.best[member]
-        apart = differences(xp, pool.current[0], pool.current, self._customers)
-        self._founders_spread = int(apart.sum()) / max(1, self._size - 1)
+    def _rows(self, slot: int) -> slice:
+        return slice(slot * self.children, (slot + 1) * self.children)
+
+    def _by_trial(self, array: Array) -> Array:
+        return array.reshape(len(self._trials), -1)

@@ -12,6 +12,7 @@ from rlga_ray.search.memetic.settings import MATRIX_NODES, POINT_METRICS
 NEIGHBOURS = 48
 _FITS_CACHE = 300  # customers; fewer need no renumbering
 _QUANTILES = 1024
+_LOAD_BITS = 10  # of a demand that count in its price, which keeps prices well above one
 
 
 class Geography:
@@ -39,8 +40,16 @@ class Geography:
         self.unit = max(float(tenth.mean() or distances.mean() or self.legs(0, 1)), 1.0)
         # Rounded, so that the last bit of a platform's logarithm changes no decision.
         thresholds = -np.log((np.arange(_QUANTILES) + 0.5) / _QUANTILES).round(6)
-        to_device = problem.backend.xp.asarray
-        self.near = Neighbourhood(*map(to_device, (self.nearest, distances, thresholds)))
+        self.near = Neighbourhood(self.nearest, distances, thresholds)
+        self._numbers = np.argsort(self.order)
+
+        demands = problem.instance.demands
+        self.mean_demand = max(int(demands.sum()) / customers, 1.0)
+        self.coarseness = int(np.gcd.reduce(demands)) / self.mean_demand
+        self.load_shift = max(0, int(demands.max()).bit_length() - _LOAD_BITS)
+        self.unit_price = self.unit * 2**self.load_shift / self.mean_demand  # a unit a customer
+        nodes = np.arange(customers + 1)
+        self.longest_trip = max(float((self.legs(0, nodes) + self.legs(nodes, 0)).max()), self.unit)
 
     def legs(self, origins: Any, destinations: Any) -> NDArray[np.int64]:
         return self.problem.legs(self.order[origins], self.order[destinations])
@@ -65,11 +74,10 @@ class Geography:
         return customers[np.concatenate(rows)]
 
     def from_instance(self, routes: list[list[int]]) -> list[list[int]]:
-        numbers = np.argsort(self.order)
-        return [numbers[route].tolist() for route in routes if route]
+        return [self._numbers[route].tolist() for route in routes if route]
 
     def to_instance(self, routes: list[list[int]]) -> list[list[int]]:
-        return [self.order[route].tolist() for route in routes]
+        return [self.order[route].tolist() for route in routes if route]
 
 
 def _tree(points: NDArray[np.float64], leafsize: int = 16) -> Any:

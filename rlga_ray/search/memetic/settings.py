@@ -14,7 +14,7 @@ DEFAULT_RATES = {"crossover_rate": 0.9, "mutation_rate": 0.1}
 
 _OPEN_ENDED_EFFORT = 40_000  # steps a customer, assumed where only `stall` ends a trial
 _LEAST_EFFORT_A_MEMBER = 3_000  # with less, one long annealing does better than several
-_EFFORT_A_MEMBER_SQUARED = 160
+_EFFORT_A_MEMBER_SQUARED = 400
 _LARGEST_POPULATION = 100
 
 
@@ -22,25 +22,27 @@ class MemeticSettings(Schema):
     population_size: int | None = Field(None, ge=1, le=10_000)
     education_steps: int | None = Field(None, ge=1, le=10**8)
     founding_share: float | None = Field(None, gt=0, le=1)
-    mean_removed: int = Field(10, ge=1, le=1000)
-    longest_string: int = Field(10, ge=1, le=1000)
-    insertion_neighbours: int = Field(20, ge=1, le=48)
-    start_temperature: float = Field(0.5, gt=0, le=1000)
+    mean_removed: int = Field(9, ge=1, le=1000)
+    longest_string: int = Field(6, ge=1, le=1000)
+    insertion_neighbours: int = Field(15, ge=1, le=48)
+    start_temperature: float = Field(0.8, gt=0, le=1000)
     child_temperature: float = Field(0.2, gt=0, le=1000)
-    end_temperature: float = Field(0.02, gt=0, le=1000)
+    end_temperature: float = Field(0.015, gt=0, le=1000)
     feasible_share: float = Field(0.25, gt=0, lt=1)
-    brood: int = Field(24, ge=1, le=1000)
-    exchanged_routes: int = Field(20, ge=1, le=1000)
+    brood: int = Field(16, ge=1, le=1000)
+    exchanged_routes: int = Field(12, ge=1, le=1000)
     least_difference: float = Field(0.3, ge=0, le=1)
 
     def steps(self, customers: int) -> int:
         """Of ruin and recreate, for each child."""
         return self.education_steps or max(1500, customers // 2)
 
-    def members(self, customers: int, stop: Stop) -> int:
-        """The population grows with the square root of the effort: the steps a customer."""
-        if self.population_size:
-            return self.population_size
+    def founding_steps(self, customers: int) -> int:
+        """For each founder in a generation."""
+        return self.education_steps or max(1500, customers)
+
+    def effort(self, customers: int, stop: Stop) -> float:
+        """The steps a customer that the budget allows."""
         steps = self.steps(customers)
         total = min(
             (stop.seconds or math.inf) * STEPS_A_SECOND, (stop.offspring or math.inf) * steps
@@ -50,20 +52,24 @@ class MemeticSettings(Schema):
             each = stop.generations * steps / customers
             fits = each >= _LEAST_EFFORT_A_MEMBER
             effort = min(effort, each**2 / _EFFORT_A_MEMBER_SQUARED if fits else each)
-        if math.isinf(effort):
-            effort = _OPEN_ENDED_EFFORT
+        return _OPEN_ENDED_EFFORT if math.isinf(effort) else effort
+
+    def members(self, customers: int, stop: Stop) -> int:
+        if self.population_size:
+            return self.population_size
+        effort = self.effort(customers, stop)
         members = min(math.sqrt(effort / _EFFORT_A_MEMBER_SQUARED), effort / _LEAST_EFFORT_A_MEMBER)
         return min(max(1, int(members)), _LARGEST_POPULATION)
 
     def founding(self, customers: int, stop: Stop) -> float:
         """The share of the budget for annealing the founders."""
-        return self.founding_share or min(1.0, max(0.2, 1.5 / self.members(customers, stop)))
+        return self.founding_share or min(1.0, max(0.45, 1.5 / self.members(customers, stop)))
 
     def founding_generations(self, customers: int, stop: Stop) -> float:
         """Where the budget has no length that founding could be a share of."""
         if stop.seconds or stop.offspring or stop.generations:
             return math.inf
-        generation = self.members(customers, stop) * self.steps(customers)
+        generation = self.members(customers, stop) * self.founding_steps(customers)
         return self.founding(customers, stop) * _OPEN_ENDED_EFFORT * customers / generation
 
     def memetic_bytes(self, customers: int, stop: Stop, metric: str) -> int:

@@ -11,6 +11,17 @@ from rlga_ray.search.memetic.geography import NEIGHBOURS, Geography
 _FIRST_PARTNERS = 24
 
 
+def first_routes(problem: FixedPoint, start: list[list[int]] | None) -> list[list[int]]:
+    if not start:
+        return problem.derived(_savings_for_the_fleet)
+    geography = problem.derived(Geography)
+    return fit_fleet(geography, geography.from_instance(start))
+
+
+def _savings_for_the_fleet(problem: FixedPoint) -> list[list[int]]:
+    return fit_fleet(problem.derived(Geography), savings_routes(problem))
+
+
 def savings_routes(problem: FixedPoint) -> list[list[int]]:
     """Clarke and Wright's routes. Only near ends are paired, again and again as routes grow."""
     geography, backend = problem.derived(Geography), problem.backend
@@ -18,7 +29,7 @@ def savings_routes(problem: FixedPoint) -> list[list[int]]:
     outward, homeward = geography.legs(DEPOT, nodes), geography.legs(nodes, DEPOT)
     lengths = outward + homeward + problem.service_times()[geography.order]
     demands = problem.instance.demands[geography.order]
-    paths = Paths(*map(backend.xp.array, (np.zeros((len(nodes), 2), int), nodes, demands, lengths)))
+    paths = Paths(np.zeros((len(nodes), 2), np.int64), nodes.copy(), demands, lengths)
 
     ends, partners = nodes[1:], geography.nearest[1:, :_FIRST_PARTNERS].astype(np.int64)
     while len(ends) > 1:
@@ -26,14 +37,14 @@ def savings_routes(problem: FixedPoint) -> list[list[int]]:
         joining = problem.table(geography.order[ends], geography.order[partners]).ravel()
         savings = homeward[first] + outward[second] - joining
         order = np.argsort(-savings, kind="stable")[: np.count_nonzero(savings >= 0)]
-        pairs = backend.xp.asarray(np.column_stack((first[order], second[order])))
-        backend.launch(join_paths, 1, geography.network, paths, pairs)
-        before, ends = len(ends), np.flatnonzero(backend.to_host(paths.links)[:, 1] == DEPOT)[1:]
+        pairs = np.column_stack((first[order], second[order]))
+        backend.run_on_host(join_paths, geography.network, paths, pairs)
+        before, ends = len(ends), np.flatnonzero(paths.links[:, 1] == DEPOT)[1:]
         if len(ends) == before:
             break
         partners = geography.nearest_among(ends, NEIGHBOURS)
 
-    links, far_ends = backend.to_host(paths.links).tolist(), backend.to_host(paths.far_ends)
+    links, far_ends = paths.links.tolist(), paths.far_ends
     return [_walk(links, end) for end in ends[far_ends[ends] >= ends].tolist()]
 
 

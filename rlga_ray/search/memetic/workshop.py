@@ -1,73 +1,85 @@
-"""The arrays that the memetic kernel works on, and the calls that run it."""
+"""The arrays that the memetic kernels work on, and the calls that run them."""
 
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rlga_ray.control.actions import Rates
-from rlga_ray.kernels.draws import CERTAIN
 from rlga_ray.kernels.memetic.breeding import develop
 from rlga_ray.kernels.memetic.layout import (
+    FOUNDING,
+    IDLE,
     NO_COST,
     TALLY_SIZE,
-    Breeding,
     Chain,
+    Neighbourhood,
     Pool,
-    Schedule,
     Tactics,
+    Task,
 )
+from rlga_ray.kernels.memetic.survival import measure_difference
+from rlga_ray.kernels.network import Array, Network
+from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.memetic.geography import Geography
 from rlga_ray.search.memetic.settings import MemeticSettings
+from rlga_ray.search.trial import Routes
 
 _LOG_WORDS_A_NODE = 80  # an exchange of all routes logs each node less than 16 times, in 5 words
 _LEAST_FOCUS = 30
-_FIRST_PRICE = 6  # of one customer too many, in the distance to the tenth neighbour
-_PRICE_RANGE = 1e4
-# Prices must move slowly against the time it takes to come back to an overloaded route, or they
-# swing between ignoring overloads and removing them at any cost.
+_CREDITED_CUSTOMERS = 5
+_TIME_PRICE_RANGE = 1e4
+# The price of overtime must move slowly against the time it takes to come back to a route, or it
+# swings between ignoring the limit and keeping it at any cost.
 _PRICE_PASSES = 16  # over all customers
+
+Assignment = tuple[int, Task]  # a random key and a task
+MEASURE: Assignment = 0, Task(FOUNDING)  # changes nothing, and saves a member that is feasible
+
+
+class Extent(NamedTuple):
+    """Of the largest member."""
+
+    customers: int
+    routes: int
+
+    @classmethod
+    def of(cls, members: list[Routes]) -> Self:
+        return cls(max(sum(map(len, routes)) for routes in members), max(map(len, members)))
 
 
 class Workshop:
     def __init__(
         self,
-        geography: Geography,
+        problem: FixedPoint,
         settings: MemeticSettings,
-        members: int,
-        typical: list[list[int]],
+        trials: int,
+        population: int,
+        extent: Extent,
     ) -> None:
-        """There is room for somewhat more routes than the `typical` solution has."""
-        self._geography, self._settings, self._members = geography, settings, members
-        self._backend = backend = geography.problem.backend
-        instance = geography.problem.instance
-        self._customers = instance.customers
-        served, routes = np.concatenate(typical), len(typical)
-        nodes = 1 + self._customers + min(geography.network.most_routes, routes + routes // 5 + 5)
-        demand = int(instance.demands[geography.order[served]].sum())
-        mean_demand = max(demand / len(served), 1.0)
-        self._first_prices = [_FIRST_PRICE * geography.unit / mean_demand, 1.0]
-        self._tactics = Tactics(
-            mean_removed=settings.mean_removed,
-            longest_string=min(settings.longest_string, max(2, len(served) // routes)),
-            insertion_neighbours=min(settings.insertion_neighbours, geography.nearest.shape[1]),
-            reconnection_slack=int(geography.unit / 2),
-            repairable_load=int(2 * mean_demand),
-            feasible_share=settings.feasible_share,
-            price_step=0.5 ** (_PRICE_PASSES * len(served)).bit_length(),
-            lowest_price=min(self._first_prices) / _PRICE_RANGE,
-            highest_price=max(geography.unit, 1e3) * _PRICE_RANGE,
-        )
+        """There is room for somewhat more routes than `extent` has."""
+        self._backend, xp = problem.backend, problem.backend.xp
+        self._network, self._near = problem.derived(_on_device)
+        self._customers, rows = problem.instance.customers, trials * population
+        routes = min(self._network.most_routes, extent.routes + extent.routes // 5 + 5)
+        nodes, in_use = 1 + self._customers + routes, 2 + extent.customers + routes
+        self._tactics = _tactics(problem.derived(Geography), settings, population, extent)
+        self._keys = xp.zeros(trials, np.uint64)
+        self._tasks = xp.zeros((trials, len(Task._fields)), np.float64)
+        self._differences = xp.zeros(rows, np.int64)
         self.pool = Pool(
-            best=backend.zeros((2 * members, nodes), np.uint32),
-            costs=backend.zeros((2 * members,), np.int64),
-            current=backend.zeros((members, nodes), np.uint32),
-            prices=backend.zeros((members, 2), np.float64),
+            current=xp.zeros((rows, nodes), np.uint32),
+            objectives=xp.zeros(rows, np.int64),
+            best=xp.zeros((rows, nodes), np.uint32),
+            costs=xp.zeros(rows, np.int64),
+            prices=xp.zeros((rows, 2), np.float64),
+            surcharges=xp.zeros((rows, routes), np.int64),
+            spreads=xp.zeros(rows, np.int64),
+            children=xp.zeros((rows, nodes), np.uint32),
+            child_costs=xp.zeros(rows, np.int64),
+            is_admitted=xp.zeros(rows, np.bool_),
         )
-        self.reset_prices()
 
-        def lanes(dtype: Any, width: int = nodes + 1) -> Any:
-            return backend.zeros((backend.lanes(members), width), dtype)
+        def lanes(dtype: Any, width: int = nodes + 1) -> Array:
+            return xp.zeros((self._backend.lanes(rows), width), dtype)
 
         self._lanes = Chain(
             successors=lanes(np.uint32, nodes),
@@ -77,69 +89,86 @@ class Workshop:
             loads=lanes(np.int64),
             lengths=lanes(np.int64),
             sizes=lanes(np.int32),
+            load_prices=lanes(np.int64),
+            room_credits=lanes(np.int64),
             tally=lanes(np.int64, TALLY_SIZE),
             prices=lanes(np.float64, 2),
-            log=lanes(np.uint32, _LOG_WORDS_A_NODE * nodes),
-            removed=lanes(np.uint32),
-            gaps=lanes(np.uint32),
+            log=lanes(np.uint32, _LOG_WORDS_A_NODE * in_use),
+            removed=lanes(np.uint32, in_use),
+            gaps=lanes(np.uint32, in_use),
             keys=lanes(np.int64),
             marks=lanes(np.uint8),
-            focus=lanes(np.uint32),
+            focus=lanes(np.uint32, in_use),
             unsaved=lanes(np.uint32),
             is_unsaved=lanes(np.uint8),
         )
 
-    def reset_prices(self) -> None:
-        self.pool.prices[:] = self._backend.xp.asarray(self._first_prices)
+    def has_room_for(self, routes: Routes) -> bool:
+        return len(routes) <= int(self.pool.surcharges.shape[1])
 
-    def has_room_for(self, routes: list[list[int]]) -> bool:
-        return len(routes) < int(self.pool.current.shape[1]) - self._customers
-
-    def start_from(self, routes: list[list[int]]) -> None:
-        """Make every member this solution, which may cover only part of the customers."""
-        successors = np.arange(self.pool.current.shape[1], dtype=np.uint32)
+    def place(self, rows: slice, routes: Routes) -> None:
+        """Make these members one solution, which may cover only part of the customers."""
+        pool, successors = self.pool, np.arange(self.pool.current.shape[1], dtype=np.uint32)
         for depot, route in enumerate(routes, start=self._customers + 1):
             successors[[depot, *route]] = [*route, depot]
-        self.pool.current[:] = self._backend.xp.asarray(successors)
-        self.pool.costs[:] = NO_COST
-        self.anneal(np.uint64(0), steps=0, temperature=0)
+        pool.current[rows] = self._backend.xp.asarray(successors)
+        pool.costs[rows], pool.prices[rows], pool.surcharges[rows] = NO_COST, 1, 0
 
-    def anneal(self, key: np.uint64, steps: int, temperature: float) -> None:
-        """Advance every member as a whole."""
-        schedule = Schedule(steps, _portable(temperature * self._geography.unit), 1.0)
-        self._launch(schedule, Breeding(1, 0, 0, 0, 0, 0), key)
+    def develop(self, assignments: list[Assignment | None]) -> None:
+        """One generation of each trial."""
+        xp, pool = self._backend.xp, self.pool
+        keys, tasks = zip(*(given or (0, Task(IDLE)) for given in assignments), strict=True)
+        self._keys[...] = xp.asarray(np.array(keys, np.uint64))
+        self._tasks[...] = xp.asarray(np.array(tasks, np.float64))
+        work = self._near, self._tactics, pool, self._lanes, self._keys, self._tasks
+        self._backend.launch(develop, len(pool.costs), self._network, *work)
+        if any(task.phase > FOUNDING for task in tasks):
+            xp.copyto(pool.costs, pool.child_costs, where=pool.is_admitted)
+            for members in (pool.best, pool.current):
+                xp.copyto(members, pool.children, where=pool.is_admitted[:, None])
 
-    def breed(self, key: np.uint64, steps: int, rates: Rates) -> None:
-        """Make a child of every member."""
-        settings = self._settings
-        cooling = (settings.end_temperature / settings.child_temperature) ** (1 / steps)
-        temperature = settings.child_temperature * self._geography.unit
-        breeding = Breeding(
-            is_founding=0,
-            crossover_chance=round(rates.crossover * CERTAIN),
-            mutation_chance=round(rates.mutation * CERTAIN),
-            brood=settings.brood,
-            most_routes=settings.exchanged_routes,
-            least_focus=_LEAST_FOCUS,
-        )
-        self._launch(Schedule(steps, _portable(temperature), _portable(cooling)), breeding, key)
+    def differences(self) -> Array:
+        """For each member, its legs that the next one of its trial lacks."""
+        work = self._tactics.population, self.pool.current, self._differences
+        self._backend.launch(measure_difference, len(self.pool.costs), self._network, *work)
+        return self._differences
 
-    def routes_of(self, individual: NDArray[np.uint32]) -> list[list[int]]:
-        successors, routes = self._backend.to_host(individual).tolist(), []
+    def routes_of(self, individual: Array) -> Routes:
+        """One for each place, empty ones too."""
+        successors, routes = self._backend.to_host(individual).data, []
         for depot in range(self._customers + 1, len(successors)):
             route, node = [], successors[depot]
             while node != depot:
                 route.append(node)
                 node = successors[node]
             routes.append(route)
-        return [route for route in routes if route]
-
-    def _launch(self, schedule: Schedule, breeding: Breeding, key: np.uint64) -> None:
-        layout = self._geography.network, self._geography.near, self._tactics
-        work = self.pool, self._lanes, schedule, breeding
-        self._backend.launch(develop, self._members, *layout, *work, key)
+        return routes
 
 
-def _portable(value: float) -> float:
-    """Drops the last digits, in which platforms' powers differ."""
-    return float(f"{value:.10g}")
+def _on_device(problem: FixedPoint) -> tuple[Network, Neighbourhood]:
+    geography, to_device = problem.derived(Geography), problem.backend.to_device
+    return to_device(geography.network), to_device(geography.near)
+
+
+def _tactics(
+    geography: Geography, settings: MemeticSettings, population: int, extent: Extent
+) -> Tactics:
+    capacity = max(geography.network.capacity >> geography.load_shift, 1)
+    mean_load = geography.mean_demand / 2**geography.load_shift
+    return Tactics(
+        population=population,
+        longest_string=min(settings.longest_string, max(2, extent.customers // extent.routes)),
+        insertion_neighbours=min(settings.insertion_neighbours, geography.nearest.shape[1]),
+        reconnection_slack=int(geography.unit / 2),
+        repairable_load=int(2 * geography.mean_demand),
+        brood=settings.brood,
+        most_routes=settings.exchanged_routes,
+        least_focus=_LEAST_FOCUS,
+        load_shift=geography.load_shift,
+        credited_room=int(min(_CREDITED_CUSTOMERS * mean_load, capacity / 2)),
+        mild_overload=int(min(mean_load, capacity / 2)),
+        steep_price=int(2 * (geography.longest_trip / capacity + geography.unit_price)),
+        feasible_share=settings.feasible_share,
+        price_step=0.5 ** (_PRICE_PASSES * extent.customers).bit_length(),
+        highest_time_price=max(geography.unit, 1e3) * _TIME_PRICE_RANGE,
+    )

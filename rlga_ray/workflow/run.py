@@ -1,4 +1,4 @@
-"""The steps of a run in their order, for the command line and the API alike."""
+"""From an experiment to its table and report."""
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -11,6 +11,7 @@ from rlga_ray.errors import InputError, RunError
 from rlga_ray.experiment.campaign import FAILURES, Campaign, Standing
 from rlga_ray.experiment.coordinates import store_coordinates
 from rlga_ray.experiment.folder import Folder, is_uri
+from rlga_ray.experiment.identity import Key, Score
 from rlga_ray.experiment.lease import Lease
 from rlga_ray.experiment.manifest import earlier_manifest
 from rlga_ray.experiment.results import Results
@@ -25,12 +26,17 @@ _RESUME = "Stored results are intact, and the same command continues from them"
 @dataclass(frozen=True)
 class Ending:
     table: Table
+    scores: dict[Key, Score]
     problem: str = ""
     exit_status: int = 0
 
 
 def run_to_table(
-    launch: Launch, folder: Folder, notify: Notify, show: Callable[[Standing], None]
+    launch: Launch,
+    folder: Folder,
+    notify: Notify,
+    show: Callable[[Standing], None],
+    has_report: bool = True,
 ) -> Ending:
     earlier = earlier_manifest(folder, notify)
     if earlier:
@@ -56,14 +62,16 @@ def run_to_table(
             raise RunError(f"{error}\n{_RESUME}") from error
 
     # Only now, so that a signal ends the drawing at once.
-    if not interrupt.is_set():
+    if has_report and not interrupt.is_set():
         write_report(results, table)
     if campaign.done == campaign.plan.total:
-        return Ending(table)
+        return Ending(table, results.scores)
     if interrupt.is_set():
-        return Ending(table, f"interrupted. {_RESUME}", 128 + interrupt.signal_number)
+        return Ending(
+            table, results.scores, f"interrupted. {_RESUME}", 128 + interrupt.signal_number
+        )
     failed = f"trials that failed: {len(campaign.failures)}; see {folder.describe(FAILURES)}"
-    return Ending(table, failed, 1)
+    return Ending(table, results.scores, failed, 1)
 
 
 def collect(submission: Submission, out: str, notify: Notify, launch: Launch | None) -> Table:

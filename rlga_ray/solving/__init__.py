@@ -1,0 +1,1 @@
+"""One instance solved within a budget, for the command line and the API alike."""

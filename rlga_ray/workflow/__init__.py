@@ -1,0 +1,1 @@
+"""The steps of long commands in their order, for the command line and the API alike."""
