@@ -43,8 +43,6 @@ class Worker:
 
     def start(self, engines: list[Any]) -> Introduction:
         """Open the device and compile, so that no call seems to hang for it."""
-        import ray
-
         from rlga_ray.search.self_check import difference_from_cpu, small_trials
 
         machine: dict[str, Any] = hardware()
@@ -58,9 +56,8 @@ class Worker:
                 elif difference := difference_from_cpu(self._backend, engine):
                     raise RunError(f"{difference}. Run `rlga doctor` there, or use --device cpu")
             machine |= {"device": self._backend.describe()}
-        node = ray.get_runtime_context().get_node_id()
         visible = os.environ.get("CUDA_VISIBLE_DEVICES", "")
-        return Introduction(node, versions(), machine, visible, fault)
+        return Introduction(_node_id(), versions(), machine, visible, fault)
 
     def advance(self, jobs: list[Job], seconds: float) -> list[Reply]:
         """Work through `jobs` for about `seconds` in all, and reply to each."""
@@ -98,3 +95,9 @@ class Worker:
             Failure(str(reply), is_final=True) if isinstance(reply, NoSolutionError) else reply
             for reply in batch.advance(seconds)
         ]
+
+
+def _node_id() -> str:
+    import ray
+
+    return str(ray.get_runtime_context().get_node_id())

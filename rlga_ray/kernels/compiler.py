@@ -36,6 +36,14 @@ def source_digest() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
 
 
+def cache_name(kernel: Kernel, variant: str) -> str:
+    """Numba names its cache files after the function and does not notice edits to callees.
+
+    A name for each variant also keeps processes that compile them out of each other's way.
+    """
+    return f"{kernel.__name__}_{variant}_{source_digest()}"
+
+
 @functools.cache
 def for_cpu(kernel: Kernel, variant: str) -> Callable[..., None]:
     """A compiled loop over items 0 to count - 1, called as loop(count, *arguments)."""
@@ -44,9 +52,7 @@ def for_cpu(kernel: Kernel, variant: str) -> Callable[..., None]:
         for item in range(count):
             kernel(item, 0, *arguments)
 
-    # Numba names its cache files after the function and does not notice edits to callees.
-    # A name for each variant also keeps processes that compile them out of each other's way.
-    loop.__qualname__ = f"{kernel.__name__}_{variant}_{source_digest()}"
+    loop.__qualname__ = cache_name(kernel, variant)
     compiled = numba.njit(cache=True, nogil=True, _nrt=False, error_model="numpy")(loop)
     return cast(Callable[..., None], compiled)
 

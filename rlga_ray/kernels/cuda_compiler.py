@@ -6,7 +6,7 @@ from typing import Any
 
 from numba import config, cuda
 
-from rlga_ray.kernels.compiler import Kernel
+from rlga_ray.kernels.compiler import Kernel, cache_name
 from rlga_ray.kernels.floats import product
 
 _BLOCKS = 2048  # about as many warps as a large GPU keeps at work
@@ -23,7 +23,7 @@ if not config.ENABLE_CUDASIM:
 
 
 @functools.cache
-def for_cuda(kernel: Kernel) -> Any:
+def for_cuda(kernel: Kernel, variant: str) -> Any:
     """A CUDA kernel in which each thread is one lane and takes every `lanes`-th item."""
 
     def loop(count: int, lanes: int, arguments: tuple[Any, ...]) -> None:
@@ -32,8 +32,8 @@ def for_cuda(kernel: Kernel) -> Any:
             for item in range(lane, count, lanes):
                 kernel(item, lane, *arguments)
 
-    loop.__qualname__ = kernel.__name__
-    return cuda.jit(loop)
+    loop.__qualname__ = cache_name(kernel, variant)
+    return cuda.jit(cache=True)(loop)
 
 
 def view(argument: Any) -> Any:
@@ -49,4 +49,4 @@ def view(argument: Any) -> Any:
 def launch(kernel: Kernel, count: int, lanes: int, arguments: tuple[Any, ...]) -> None:
     # Threads of a warp wait for each other wherever they branch apart, so few lanes are spread out.
     threads = min(1 << (lanes // _BLOCKS).bit_length(), _MOST_THREADS_A_BLOCK)
-    for_cuda(kernel)[-(-lanes // threads), threads](count, lanes, arguments)
+    for_cuda(kernel, arguments[0].variant())[-(-lanes // threads), threads](count, lanes, arguments)

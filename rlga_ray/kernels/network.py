@@ -23,8 +23,10 @@ class Network(NamedTuple):
     matrix: Array  # int32 (nodes, nodes), if has_matrix
     points: Array  # float64 (nodes, 3), otherwise; on a sphere, they lie on it
     radius: float  # of that sphere; 0 for a plane
-    is_rounded: int  # 1 if distances between points are rounded before they are scaled
-    scale: float
+    fine_scale: float  # a distance between points is multiplied by this and rounded,
+    coarse_scale: int  # and then by this
+    rounds_up: int  # 1 under a length limit, so that a route that seems to fit does fit
+    allowance: float  # added before that, for the instance's own rounding
     demands: Array  # int64 (nodes,)
     capacity: int
     service_times: Array  # int64 (nodes,), if is_constrained
@@ -53,9 +55,7 @@ def distance(network: Network, origin: int, destination: int) -> int:
         length = product(2 * network.radius, arcsine(min(half_chord, 1.0)))
     else:
         length = math.sqrt(squared)
-    if network.is_rounded:
-        length = float(int64(length + 0.5))
-    if len(network.is_constrained) and network.max_length < NO_LIMIT:
-        # Upwards, so that a route that seems to fit does fit.
-        return int64(math.ceil(length * network.scale))
-    return int64(length * network.scale + 0.5)  # the scale is a power of two, so fusing is harmless
+    length *= network.fine_scale  # a power of two, so fusing it with the sum changes nothing
+    if len(network.is_constrained) and network.rounds_up:
+        return int64(math.ceil(length + network.allowance))
+    return int64(length + 0.5) * network.coarse_scale

@@ -25,6 +25,7 @@ class FixedPoint:
         room = min(_LEG_LIMIT, (INFEASIBLE - 2 * nodes) / (2 * nodes))
         # Kernel units in one unit of distance; a power of two, so that division is exact.
         self.scale: float = 2.0 ** math.floor(math.log2(room / max(self._longest_leg(), 1e-100)))
+        self._is_lossless = instance.distances == "rounded" and self.scale >= 1
         self._derived: dict[Callable[..., Any], Any] = {}
 
     def derived(self, build: Callable[["FixedPoint"], Derived]) -> Derived:
@@ -37,8 +38,7 @@ class FixedPoint:
     def checked_cost(self, routes: list[list[int]], kernel_cost: int) -> float:
         """The checker's cost. The kernels' may differ by the rounding of each leg, and no more."""
         verdict = check(self.instance, routes)
-        is_lossless = self.instance.distances == "rounded" and self.scale >= 1
-        slack = 0 if is_lossless else 2 * self.instance.customers + 1
+        slack = 0 if self._is_lossless else 2 * self.instance.customers + 1
         if verdict.faults or abs(kernel_cost - verdict.cost * self.scale) > slack:
             claim = f"it costs {verdict.cost}, not {kernel_cost / self.scale}"
             raise RuntimeError(f"the checker rejects the solution: {verdict.faults or claim}")
@@ -89,8 +89,10 @@ class FixedPoint:
             matrix=matrix,
             points=points,
             radius=EARTH_RADIUS if is_on_sphere else 0.0,
-            is_rounded=int(instance.distances == "rounded"),
-            scale=self.scale,
+            fine_scale=1.0 if self._is_lossless else self.scale,
+            coarse_scale=int(self.scale) if self._is_lossless else 1,
+            rounds_up=int(instance.max_length is not None and not self._is_lossless),
+            allowance=self.scale / 2 * (instance.distances == "rounded"),
             demands=instance.demands[order],
             capacity=instance.capacity,
             service_times=self.service_times()[order],

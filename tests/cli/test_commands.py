@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from rlga_ray.problem.library import read_instance
@@ -38,3 +40,14 @@ def test_generate_and_list(tmp_path):
     assert read_instance(path).customers == 12
     assert "holds something else" in rlga("instances", "generate", "--out", path, status=2).stderr
     assert "M-n200-k17" in rlga("instances", "list", "M").stdout
+
+
+@pytest.mark.skipif(find_gpus().found > 0, reason="this machine has a GPU")
+def test_auto_and_the_doctor_say_when_only_the_cuda_extra_is_missing(tmp_path, monkeypatch):
+    write(tmp_path, "nvidia-smi", "#!/bin/sh\n").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    plan = rlga("run", "quick", "--out", tmp_path / "out", "--dry-run").stdout
+    assert "device auto: the CPU, because this machine has an NVIDIA driver" in plan
+    shown = rlga("doctor").stdout
+    assert "rlga-ray[cuda12]" in shown
+    assert shown.count("the checker accepts") == 2

@@ -11,7 +11,7 @@ import pytest
 from rlga_ray import bundled
 from tests.support.chaos import run_with_kills
 from tests.support.cluster import BIN
-from tests.support.commands import in_background, outcomes, rlga, wait_for
+from tests.support.commands import in_background, outcomes, rlga, simulated_gpu, wait_for
 from tests.support.files import ROOT, write
 
 
@@ -72,16 +72,6 @@ def test_a_submitted_job_detaches_stops_reattaches_and_equals_a_local_run(cluste
     assert outcomes(out) == slow.outcomes
 
 
-NUMPY_AS_CUPY = """
-import sys, types, numpy
-runtime = types.SimpleNamespace(
-    getDeviceCount=lambda: 1,
-    getDevice=lambda: 0,
-    getDeviceProperties=lambda _: {"name": b"simulator"}
-)
-numpy.cuda = types.SimpleNamespace(runtime=runtime)
-sys.modules["cupy"] = numpy
-"""
 GATE = """
 import os, time
 from rlga_ray.control.base import Controller
@@ -96,12 +86,10 @@ class Gate(Controller):
 
 @pytest.mark.skipif(not find_spec("numba_cuda"), reason="needs numba-cuda's simulator")
 def test_gpu_and_cpu_nodes_both_work_and_an_idle_actor_is_released(cluster, tmp_path):
-    (stand_in := tmp_path / "stand-in").mkdir()
-    write(stand_in, "cupy.py", NUMPY_AS_CUPY)
     write(tmp_path, "gate.py", GATE)
     text = f"""
         instances = ["gen-n21-k4-s1"]
-        runs = 1
+        runs = 2
         stop.generations = 3
         methods.GPU-GA = {{device = "cuda", population_factor = 1}}
         [methods.CPU-GA]
@@ -111,8 +99,7 @@ def test_gpu_and_cpu_nodes_both_work_and_an_idle_actor_is_released(cluster, tmp_
         controller_options.opener = '{tmp_path / "open"}'
     """
     cluster.start_head()
-    simulated = {"NUMBA_ENABLE_CUDASIM": "1", "PYTHONPATH": f"{stand_in}{os.pathsep}{ROOT}"}
-    gpu_node, cpu_node = cluster.add_node(gpus=1, env=simulated), cluster.add_node()
+    gpu_node, cpu_node = cluster.add_node(gpus=1, env=simulated_gpu()), cluster.add_node()
     out, experiment = tmp_path / "out", write(tmp_path, "e.toml", text)
     arguments = "run", experiment, "--out", out, "--address", cluster.address
     with in_background(tmp_path / "log", *arguments) as run:
@@ -121,5 +108,6 @@ def test_gpu_and_cpu_nodes_both_work_and_an_idle_actor_is_released(cluster, tmp_
         (tmp_path / "open").touch()
         run.finish()
     trials = pd.read_parquet(out / "trials.parquet")
-    assert trials["device"].tolist() == ["cuda", "cpu"]
-    assert trials["cost"].nunique() == 1
+    assert trials["device"].tolist() == ["cuda", "cuda", "cpu", "cpu"]
+    assert trials["batch_size"].tolist() == [2, 2, 1, 1]
+    assert trials["cost"].tolist()[:2] == trials["cost"].tolist()[2:]

@@ -121,3 +121,15 @@ def test_a_failed_pilot_holds_back_only_its_own_method(start):
     )
     assert set(run.results.main["method"]) == {"RL-GA"}
     assert "DOE-GA waits for its pilot." in run.table.notes
+
+
+def test_gpus_take_trials_of_one_instance_and_shape_and_leave_each_other_a_share(tmp_path):
+    text = SMALL_EXPERIMENT + "[methods.Large]\n[methods.Sarsa]\npopulation_factor = 2\n"
+    campaign = InProcess(write(tmp_path, "e.toml", text), tmp_path / "out").campaign
+    batches = list(iter(lambda: campaign.queue.take_alike({"auto"}, gpus=4), []))
+    assert sorted(map(len, batches)) == [2, 2, 3, 4, 4, 5]  # of 20, so 5 at most
+    assert all(len({task.shape for task in batch}) == 1 for batch in batches)
+    for task in (largest := max(batches, key=len)):
+        campaign.settle(task, Failure("boom") if task is largest[-1] else None)
+    assert campaign.queue.take_alike({"auto"}, gpus=1) == largest[-1:]
+    assert len(campaign.queue.take_alike({"auto"}, gpus=1)) == 4

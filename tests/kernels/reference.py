@@ -83,13 +83,13 @@ def breed(network, tours, costs, key, couple, chances, split, longest):
 
 
 def survivors(pool, per_set):
-    size = len(pool.parents) // 2
+    size = len(pool.parents) // 3
 
     def best(rows, count):
         return sorted(rows, key=lambda row: (pool.costs[row], row))[:count]
 
     queue = [
-        *best([*pool.parents, *best(range(size), 1)], size - 2 * per_set),
+        *best([*pool.parents[size:], *best(range(size), 1)], size - 2 * per_set),
         *best(range(size, 2 * size), per_set),
         *best(range(2 * size, 3 * size), per_set),
         *range(size, 3 * size),

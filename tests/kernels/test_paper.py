@@ -13,10 +13,11 @@ from rlga_ray.kernels.paper.breeding import breed_child
 from rlga_ray.problem.checker import check
 from rlga_ray.problem.instance import Instance
 from rlga_ray.search.backend import Backend
+from rlga_ray.search.engine import Order
 from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.paper.engine import PaperEngine
 from rlga_ray.search.paper.settings import PaperSettings
-from rlga_ray.search.paper.survival import choose_survivors
+from rlga_ray.search.paper.survival import choose_survivors, rank
 from tests.kernels import reference
 
 SPLITS = {"optimal": reference.optimal_split, "greedy": reference.greedy_split}
@@ -42,15 +43,16 @@ class CheckedBackend(Backend):
         super().launch(kernel, count, *arguments)
         if kernel is not breed_child:
             return
-        network, _, pool, _, key, *chances = arguments
+        network, _, pool, _, orders = arguments
+        key, chances = orders[0, 0], orders[0, 1:].tolist()
         size, tours, costs = count // 2, pool.tours.tolist(), pool.costs.tolist()
         for couple in range(size):
             children = [(tours[row], costs[row]) for row in (size + couple, 2 * size + couple)]
             bred = reference.breed(network, tours[:size], costs, key, couple, chances, *self.rules)
             assert children == list(bred)
-        assert choose_survivors(np, pool, 0.1).tolist() == reference.survivors(
-            pool, max(1, round(0.1 * size))
-        )
+        ranks, parents = rank(np, pool.costs[None]), pool.parents[None, size:]
+        [chosen] = choose_survivors(np, ranks, pool.fingerprints[None], parents, 0.1).tolist()
+        assert chosen == reference.survivors(pool, max(1, round(0.1 * size)))
 
 
 @pytest.mark.parametrize("local_search", LONGEST)
@@ -60,17 +62,17 @@ class CheckedBackend(Backend):
 def test_generations_equal_the_reference(split, local_search, seed, customers):
     problem = random_problem(seed, customers, CheckedBackend(SPLITS[split], LONGEST[local_search]))
     chosen = PaperSettings(population_factor=1.5, split=split, local_search=local_search)
-    engine = PaperEngine(problem, chosen)
-    engine.populate(np.uint64(seed))
+    engine = PaperEngine(problem, chosen, trials=1)
+    engine.populate([seed])
     for generation in range(4):
-        before = engine.best_cost
-        engine.evolve(np.uint64(seed + generation + 1), Rates(0.7, 0.5))
-        verdict = check(problem.instance, engine.best_routes())
+        before = engine.best_costs()[0]
+        engine.evolve([Order(seed + generation + 1, Rates(0.7, 0.5))])
+        verdict = check(problem.instance, engine.best_routes(0))
         assert not verdict.faults
         assert (
             verdict.cost * problem.scale
-            == engine.best_cost
-            == engine.snapshot()["costs"].min()
+            == engine.best_costs()[0]
+            == engine.snapshot(0)["costs"].min()
             <= before
         )
 

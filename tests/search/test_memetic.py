@@ -1,4 +1,8 @@
+import math
+import time
 from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -6,20 +10,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rlga_ray.control.actions import Rates
+from rlga_ray.kernels.floats import arcsine
 from rlga_ray.kernels.memetic import layout
 from rlga_ray.kernels.memetic.breeding import develop
+from rlga_ray.kernels.memetic.survival import count_differences
 from rlga_ray.problem.checker import check
 from rlga_ray.problem.generator import generate
 from rlga_ray.problem.library import load_instances
 from rlga_ray.problem.rules import Rules
 from rlga_ray.search.backend import Backend
+from rlga_ray.search.engine import Order
 from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.memetic.engine import MemeticEngine
 from rlga_ray.search.memetic.geography import Geography
-from rlga_ray.search.memetic.parts import Part, anneal_part, split_routes
+from rlga_ray.search.memetic.parts import PartedSearch, anneal_parts, split_routes
 from rlga_ray.search.memetic.start import savings_routes
-from rlga_ray.search.memetic.survival import differences
-from rlga_ray.search.runner import advance
+from rlga_ray.search.runner import Batch, advance
 from rlga_ray.search.settings import Settings
 from rlga_ray.search.stop import Stop
 from rlga_ray.search.trial import Trial
@@ -31,6 +37,17 @@ def trial(generations, start=None, **changes):
     )
 
 
+def load_charge(chain, route, excess):
+    """Unit by unit."""
+    tally = chain.tally
+    units = math.ceil(excess / 2 ** tally[layout.LOAD_SHIFT])
+    charge = -chain.room_credits[route] * min(max(-units, 0), tally[layout.CREDITED_ROOM])
+    for unit in range(units):
+        charge += chain.load_prices[route] + tally[layout.FEE] * (unit == 0)
+        charge += tally[layout.STEEP_PRICE] * (unit >= tally[layout.MILD_OVERLOAD])
+    return charge
+
+
 class Recounting(Backend):
     """Recomputes from scratch what the kernel keeps up to date change by change."""
 
@@ -40,7 +57,7 @@ class Recounting(Backend):
             return
         chain = layout.Chain(*(array[0] for array in arguments[3]))
         places = len(network.demands)
-        cost = overload = overtime = 0
+        cost = overload = overtime = empty = charges = 0
         served = []
         for depot in range(places, len(chain.routes)):
             ring = [depot, int(chain.successors[depot])]
@@ -58,9 +75,11 @@ class Recounting(Backend):
             cost += sum(legs)
             overload += max(0, chain.loads[depot] - network.capacity)
             overtime += max(0, sum(legs) + network.service_times[stops].sum() - network.max_length)
+            empty += len(legs) == 1
+            charges += load_charge(chain, depot, chain.loads[depot] - network.capacity)
             served += ring[1:-1]
         assert sorted(served) == list(range(1, places))
-        assert chain.tally[:3].tolist() == [cost, overload, overtime]
+        assert chain.tally[:5].tolist() == [cost, overload, overtime, empty, charges]
         assert not chain.marks.any()
 
 
@@ -71,14 +90,14 @@ def test_running_totals_equal_a_recount(seed, customers, is_limited):
     if is_limited:
         instance = replace(instance, max_length=3100.0, service_times=np.full(customers + 1, 40.0))
     problem = FixedPoint(instance, Recounting())
-    engine = MemeticEngine(problem, trial(9, population_size=3, education_steps=60))
-    engine.populate(np.uint64(seed))
+    engine = MemeticEngine(problem, [trial(9, population_size=3, education_steps=60)])
+    engine.populate([seed])
     for generation in range(9):
-        before = engine.best_cost
-        engine.evolve(np.uint64(seed + generation), Rates(0.8, 0.5), generation / 9)
-        verdict = check(instance, engine.best_routes())
+        before = engine.best_costs()[0]
+        engine.evolve([Order(seed + generation, Rates(0.8, 0.5), budget_used=generation / 8)])
+        verdict = check(instance, engine.best_routes(0))
         assert not verdict.faults
-        assert verdict.cost * problem.scale == engine.best_cost <= before
+        assert verdict.cost * problem.scale == engine.best_costs()[0] <= before
 
 
 def test_differences_count_legs_whatever_their_direction():
@@ -86,8 +105,11 @@ def test_differences_count_legs_whatever_their_direction():
     one_two_three_and_four = [0, 2, 3, 5, 6, 1, 4]
     mirrored = [0, 6, 1, 2, 5, 4, 3]
     one_two_and_three_four = [0, 2, 5, 4, 6, 1, 3]
-    others = np.array([one_two_three_and_four, mirrored, one_two_and_three_four])
-    assert differences(np, others[0], others, 4).tolist() == [0, 0, 1]
+    others, network = (
+        [one_two_three_and_four, mirrored, one_two_and_three_four],
+        SimpleNamespace(demands=range(5)),
+    )
+    assert [count_differences(network, others[0], other, 9) for other in others] == [0, 0, 1]
 
 
 def test_a_warm_start_is_never_made_worse_and_an_overloaded_one_is_repaired():
@@ -107,11 +129,49 @@ def test_a_large_instance_needs_no_matrix_and_can_be_annealed_in_parts():
     assert advance(problem, trial(10)).cost < check(instance, routes).cost
 
     groups = split_routes(instance, routes, count=3, turn=1)
-    assert all(800 < sum(map(len, group)) < 870 for group in groups)
-    parts = [anneal_part(problem, trial(1), Part(g, None, 0, None), 0.1, (0.9, 1)) for g in groups]
-    verdict = check(instance, [route for part in parts for route in part.best])
-    assert not verdict.faults
-    assert verdict.cost == sum(part.cost for part in parts) <= check(instance, routes).cost
+    assert all(800 < sum(len(routes[r]) for r in group) < 870 for group in groups)
+    search, crew = (
+        PartedSearch(problem, trial(1), time.monotonic() + 0.6),
+        partial(anneal_parts, problem, copies=2),
+    )
+    while not search.is_over:
+        found = search.advance(crew, 3, 0.2)
+    assert problem.checked_cost(found[1], found[0]) < 1.1 * check(instance, routes).cost
+
+
+def test_founders_end_feasible_whatever_the_demands():
+    for seed, unit in enumerate([1, 10**3, 10**9]):
+        instance, _ = generate(150, seed, demand="many-small", depot="eccentric", route_size=5)
+        demands = instance.demands * unit + (instance.demands > 0) * np.arange(151) % unit
+        problem = FixedPoint(
+            replace(instance, demands=demands, capacity=(instance.capacity + 1) * unit), Backend()
+        )
+        trace = advance(problem, trial(60)).trace
+        assert trace["best"][-1] < trace["best"][0]
+
+
+def test_a_stall_counts_from_the_first_child():
+    patient = Trial(Settings(engine="memetic"), Stop(stall=2), seed=1)
+    outcome = advance(FixedPoint(generate(20, seed=1)[0], Backend()), patient)
+    assert outcome.progress.generations > patient.settings.founding_generations(20, patient.stop)
+
+
+def test_a_hot_search_can_be_brought_to_an_early_end():
+    problem = FixedPoint(generate(300, seed=1, route_size=8)[0], Backend())
+    batch = Batch(problem, [Trial(Settings(engine="memetic"), Stop(seconds=9999), seed=1)])
+    batch.work(0)
+    [run] = batch.runs
+    start = run.progress.best_distance
+    assert run.is_founding
+    run.allow(0.1, is_fresh=False)
+    [outcome] = batch.advance(math.inf)
+    assert outcome.stopped_by == "seconds"
+    assert outcome.cost <= start
+
+
+@given(st.floats(0, 1))
+def test_the_portable_arcsine(sine):
+    assert arcsine(sine) == pytest.approx(math.asin(sine), rel=1e-14, abs=1e-300)
 
 
 def test_the_population_follows_the_budget_a_customer():

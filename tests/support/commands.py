@@ -10,6 +10,8 @@ from contextlib import suppress
 import pandas as pd
 import psutil
 
+from tests.support.files import ROOT
+
 RLGA = [sys.executable, "-m", "rlga_ray"]
 
 
@@ -17,6 +19,13 @@ def rlga(*arguments, status=0, **options):
     done = subprocess.run([*RLGA, *map(str, arguments)], capture_output=True, text=True, **options)
     assert done.returncode == status, done.stderr
     return done
+
+
+def simulated_gpu():
+    """The environment of a process whose GPU is Numba's simulator."""
+    path = os.pathsep.join([str(ROOT / "tests/support/stand_in"), str(ROOT)])
+    quiet = "ignore::RuntimeWarning"
+    return os.environ | {"NUMBA_ENABLE_CUDASIM": "1", "PYTHONPATH": path, "PYTHONWARNINGS": quiet}
 
 
 class Background:

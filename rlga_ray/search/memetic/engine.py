@@ -112,7 +112,7 @@ class MemeticEngine:
         )
         if founded <= 1:
             self._founding_generations[slot] = order.generation
-            task = founding_task(self._geography, trial, customers, self.children, founded)
+            task = founding_task(self._geography, trial, self._extent, self.children, founded)
             return order.key, task
         if not self._is_breeding[slot]:
             self._end_founding(self._rows(slot))

@@ -124,7 +124,7 @@ def anneal_parts(
     while share < 1:
         share = min((backend.now() - started) / turn.seconds, 1)
         reached = turn.progress[0] + share * (turn.progress[1] - turn.progress[0])
-        task = founding_task(geography, turn.trial, extent.customers, 1, reached)
+        task = founding_task(geography, turn.trial, extent, 1, reached)
         shop.develop([(key, task) for key in keys.random_raw(len(parts)).tolist()])
         # Reading waits for the device, so that the clock is right.
         objectives, costs = map(np.array, backend.read([pool.objectives, pool.costs]))

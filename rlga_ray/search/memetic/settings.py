@@ -1,6 +1,7 @@
 """The settings of the memetic engine. Those left unset follow the instance and the budget."""
 
 import math
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -13,9 +14,15 @@ POINT_METRICS = ("EUC_2D", "GREAT_CIRCLE")
 DEFAULT_RATES = {"crossover_rate": 0.9, "mutation_rate": 0.1}
 
 _OPEN_ENDED_EFFORT = 40_000  # steps a customer, assumed where only `stall` ends a trial
-_LEAST_EFFORT_A_MEMBER = 3_000  # with less, one long annealing does better than several
 _EFFORT_A_MEMBER_SQUARED = 400
 _LARGEST_POPULATION = 100
+_SHORT_ROUTE, _MOST_STRETCH = 20, 8  # customers, and multiples of that
+
+
+class RouteTactics(NamedTuple):
+    longest_string: int
+    insertion_neighbours: int
+    start_temperature: float
 
 
 class MemeticSettings(Schema):
@@ -23,15 +30,24 @@ class MemeticSettings(Schema):
     education_steps: int | None = Field(None, ge=1, le=10**8)
     founding_share: float | None = Field(None, gt=0, le=1)
     mean_removed: int = Field(9, ge=1, le=1000)
-    longest_string: int = Field(6, ge=1, le=1000)
-    insertion_neighbours: int = Field(15, ge=1, le=48)
-    start_temperature: float = Field(0.8, gt=0, le=1000)
+    longest_string: int | None = Field(None, ge=1, le=1000)
+    insertion_neighbours: int | None = Field(None, ge=1, le=48)
+    start_temperature: float | None = Field(None, gt=0, le=1000)
     child_temperature: float = Field(0.2, gt=0, le=1000)
     end_temperature: float = Field(0.015, gt=0, le=1000)
     feasible_share: float = Field(0.25, gt=0, lt=1)
     brood: int = Field(16, ge=1, le=1000)
     exchanged_routes: int = Field(12, ge=1, le=1000)
     least_difference: float = Field(0.3, ge=0, le=1)
+
+    def for_routes(self, customers_a_route: float) -> RouteTactics:
+        """Long routes change their course only at great heat, and in long strings."""
+        stretch = min(max(customers_a_route / _SHORT_ROUTE, 1), _MOST_STRETCH)
+        return RouteTactics(
+            min(self.longest_string or round(6 * stretch**0.5), max(2, int(customers_a_route))),
+            self.insertion_neighbours or round(15 / stretch**0.25),
+            self.start_temperature or 0.8 * stretch,
+        )
 
     def steps(self, customers: int) -> int:
         """Of ruin and recreate, for each child."""
@@ -50,7 +66,7 @@ class MemeticSettings(Schema):
         effort = total / customers
         if stop.generations:  # every member gets these steps, so effort = members * each
             each = stop.generations * steps / customers
-            fits = each >= _LEAST_EFFORT_A_MEMBER
+            fits = each >= _least_effort(customers)
             effort = min(effort, each**2 / _EFFORT_A_MEMBER_SQUARED if fits else each)
         return _OPEN_ENDED_EFFORT if math.isinf(effort) else effort
 
@@ -58,7 +74,9 @@ class MemeticSettings(Schema):
         if self.population_size:
             return self.population_size
         effort = self.effort(customers, stop)
-        members = min(math.sqrt(effort / _EFFORT_A_MEMBER_SQUARED), effort / _LEAST_EFFORT_A_MEMBER)
+        members = min(
+            math.sqrt(effort / _EFFORT_A_MEMBER_SQUARED), effort / _least_effort(customers)
+        )
         return min(max(1, int(members)), _LARGEST_POPULATION)
 
     def founding(self, customers: int, stop: Stop) -> float:
@@ -75,3 +93,8 @@ class MemeticSettings(Schema):
     def memetic_bytes(self, customers: int, stop: Stop, metric: str) -> int:
         matrix = 0 if metric in POINT_METRICS and customers > MATRIX_NODES else 16 * customers**2
         return matrix + customers * (4000 + 60 * self.members(customers, stop))
+
+
+def _least_effort(customers: int) -> int:
+    """With less for each member, one long annealing does better than several."""
+    return max(3_000, 3 * customers)

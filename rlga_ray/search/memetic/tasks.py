@@ -7,6 +7,7 @@ from rlga_ray.kernels.memetic.layout import BREEDING, FOUNDING, Task
 from rlga_ray.search.engine import Order
 from rlga_ray.search.memetic.geography import Geography
 from rlga_ray.search.memetic.settings import MemeticSettings
+from rlga_ray.search.memetic.workshop import Extent
 from rlga_ray.search.trial import Trial
 
 _WARM_START_HEAT = 0.2  # of the start temperature, so that a given solution is not melted
@@ -27,14 +28,15 @@ _CHILD_BASE_PRICE, _CHILD_FEE = 1.0, 0.01  # both times the severity
 
 
 def founding_task(
-    geography: Geography, trial: Trial, served: int, members: int, progress: float
+    geography: Geography, trial: Trial, extent: Extent, members: int, progress: float
 ) -> Task:
-    """`progress` runs from 0 to 1. `served` counts the customers in a member."""
-    settings, unit = trial.settings, geography.unit
+    """`progress` runs from 0 to 1."""
+    settings, unit, served = trial.settings, geography.unit, extent.customers
     effort = settings.effort(len(geography.order) - 1, trial.stop)
     heat = min(_WARM_START_HEAT if trial.start else 1, (effort / _FULL_HEAT_EFFORT) ** 0.5)
     end = settings.end_temperature * (1 if members == 1 else _FOUNDERS_END_HEAT)
-    start = max(settings.start_temperature * heat, min(end, settings.start_temperature))
+    hottest = settings.for_routes(served / extent.routes).start_temperature
+    start = max(hottest * heat, min(end, hottest))
     steps = settings.founding_steps(served)
     stages = max(1, steps // (_PASSES_A_STAGE * served))
     pace = steps / stages / (_PASSES_A_STAGE * served)

@@ -155,10 +155,11 @@ def _tactics(
 ) -> Tactics:
     capacity = max(geography.network.capacity >> geography.load_shift, 1)
     mean_load = geography.mean_demand / 2**geography.load_shift
+    by_routes = settings.for_routes(extent.customers / extent.routes)
     return Tactics(
         population=population,
-        longest_string=min(settings.longest_string, max(2, extent.customers // extent.routes)),
-        insertion_neighbours=min(settings.insertion_neighbours, geography.nearest.shape[1]),
+        longest_string=by_routes.longest_string,
+        insertion_neighbours=min(by_routes.insertion_neighbours, geography.nearest.shape[1]),
         reconnection_slack=int(geography.unit / 2),
         repairable_load=int(2 * geography.mean_demand),
         brood=settings.brood,
