@@ -58,11 +58,13 @@ def for_cpu(kernel: Kernel, variant: str) -> Callable[..., None]:
 
 
 @contextmanager
-def noticing_compilation(announce: Callable[[], None]) -> Iterator[list[object]]:
+def noticing_compilation(
+    announce: Callable[[], None], events: Any = event, kind: str = "numba:compile"
+) -> Iterator[list[object]]:
     """Calls `announce` and fills the list if anything is compiled, not just read from disk."""
     compiled: list[object] = []
 
-    class Listener(event.Listener):  # type: ignore[misc]
+    class Listener(events.Listener):  # type: ignore[misc]
         def on_start(self, compilation: object) -> None:
             compiled.append(compilation)
             announce()
@@ -70,5 +72,5 @@ def noticing_compilation(announce: Callable[[], None]) -> Iterator[list[object]]
         def on_end(self, compilation: object) -> None:
             pass
 
-    with event.install_listener("numba:compile", Listener()):
+    with events.install_listener(kind, Listener()):
         yield compiled

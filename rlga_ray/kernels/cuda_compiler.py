@@ -5,13 +5,20 @@ import warnings
 from typing import Any
 
 from numba import config, cuda
+from numba.cuda.core import event
 
+from rlga_ray.kernels import compiler
 from rlga_ray.kernels.compiler import Kernel, cache_name
 from rlga_ray.kernels.floats import product
 
 _BLOCKS = 2048  # about as many warps as a large GPU keeps at work
 _MOST_THREADS_A_BLOCK = 64
 warnings.filterwarnings("ignore", message=".*Grid size .* GPU under-utilization")
+
+# numba-cuda has events of its own, and announces only the passes of a kernel's compilation.
+noticing_compilation = functools.partial(
+    compiler.noticing_compilation, events=event, kind="numba-cuda:run_pass"
+)
 
 if not config.ENABLE_CUDASIM:
     from numba.cuda import libdevice

@@ -5,7 +5,7 @@ from typing import cast
 import numpy as np
 
 from rlga_ray.errors import InputError, suggestion
-from rlga_ray.problem.draft import Draft, assemble
+from rlga_ray.problem.draft import Draft
 from rlga_ray.problem.instance import Instance, Metric
 from rlga_ray.problem.limits import size_fault
 from rlga_ray.problem.metrics import Floats
@@ -32,11 +32,6 @@ _VARIANTS = {
     "FIXED_EDGES_SECTION": "fixed edges",
     "EDGE_DATA_SECTION": "an incomplete graph",
 }
-
-
-def parse_tsplib(text: str, name: str, source: str) -> Instance:
-    """The instance as the file alone defines it."""
-    return assemble(draft_tsplib(text, name, source))
 
 
 def draft_tsplib(text: str, name: str, source: str) -> Draft:

@@ -18,6 +18,7 @@ class Backend:
     name = "cpu"
     xp: ModuleType = np
     longest_stretch = 1  # generations between two reads of the best costs
+    _noticing = staticmethod(noticing_compilation)
 
     def __init__(self, on_compile: Callable[[], None] | None = None) -> None:
         self._on_compile = on_compile
@@ -61,18 +62,24 @@ class Backend:
         return 1
 
     def launch(self, kernel: Kernel, count: int, network: Network, *arguments: object) -> None:
-        self._load_and_run(self._run, kernel, count, network, *arguments)
+        self._load_and_run(self._run, self._noticing, kernel, count, network, *arguments)
 
     def run_on_host(self, kernel: Kernel, network: Network, *arguments: object) -> None:
         """A kernel of one item, on NumPy arrays: a core does that faster than any GPU."""
-        self._load_and_run(_run_on_cpu, kernel, 1, network, *arguments)
+        self._load_and_run(_run_on_cpu, noticing_compilation, kernel, 1, network, *arguments)
 
     def _load_and_run(
-        self, run: Kernel, kernel: Kernel, count: int, network: Network, *arguments: object
+        self,
+        run: Kernel,
+        noticing: Callable[..., Any],
+        kernel: Kernel,
+        count: int,
+        network: Network,
+        *arguments: object,
     ) -> None:
         if (kernel, network.variant()) not in self._loaded:
             started = time.perf_counter()
-            with noticing_compilation(self._announce) as compiled:
+            with noticing(self._announce) as compiled:
                 run(kernel, 0, network, *arguments)
             self._loaded.add((kernel, network.variant()))
             self._loading_seconds += (seconds := time.perf_counter() - started)

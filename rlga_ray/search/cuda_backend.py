@@ -20,6 +20,7 @@ class CudaBackend(Backend):
 
     name = "cuda"
     longest_stretch = 64
+    _noticing = staticmethod(cuda_compiler.noticing_compilation)
 
     def __init__(
         self, xp: ModuleType, on_compile: Callable[[], None] | None = None, max_lanes: int = 1 << 17

@@ -1,5 +1,8 @@
 """Small spreadsheets of our own."""
 
+from rlga_ray.problem.draft import assemble
+from rlga_ray.problem.tsplib import draft_tsplib
+
 # The instance TINY.
 STOPS = """\
 id,x,y,demand
@@ -25,3 +28,8 @@ Düren,40,60,0
 """
 
 SOLUTION = "Route #1: 1 2\nRoute #2: 3 4\nCost 20\n"
+
+
+def parse_tsplib(text, name, source):
+    """The instance as the file alone defines it."""
+    return assemble(draft_tsplib(text, name, source))

@@ -6,8 +6,7 @@ import pytest
 
 from rlga_ray.errors import InputError
 from rlga_ray.problem.arrays import from_arrays, from_frame
-from rlga_ray.problem.tsplib import parse_tsplib
-from tests.problem.samples import MATRIX, PLACES, STOPS
+from tests.problem.samples import MATRIX, PLACES, STOPS, parse_tsplib
 from tests.support.files import TINY
 
 GIVEN = {

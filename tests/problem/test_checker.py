@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from rlga_ray.problem.checker import check
-from rlga_ray.problem.tsplib import parse_tsplib
+from tests.problem.samples import parse_tsplib
 from tests.support.files import TINY
 
 INSTANCE = parse_tsplib(TINY, "tiny", "tiny.vrp")

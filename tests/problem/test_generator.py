@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from rlga_ray.problem.generator import generate
 from rlga_ray.problem.generator_choices import Demand, Layout
-from rlga_ray.problem.tsplib import format_tsplib, parse_tsplib
+from rlga_ray.problem.tsplib import format_tsplib
+from tests.problem.samples import parse_tsplib
 
 
 @given(

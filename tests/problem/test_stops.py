@@ -4,8 +4,7 @@ from rlga_ray.errors import InputError
 from rlga_ray.problem.checker import check
 from rlga_ray.problem.library import read_instance
 from rlga_ray.problem.rules import Rules
-from rlga_ray.problem.tsplib import parse_tsplib
-from tests.problem.samples import MATRIX, PLACES, STOPS
+from tests.problem.samples import MATRIX, PLACES, STOPS, parse_tsplib
 from tests.support.files import TINY, write
 
 

@@ -5,7 +5,7 @@ import vrplib
 from rlga_ray import bundled
 from rlga_ray.errors import InputError
 from rlga_ray.problem.library import read_instance
-from rlga_ray.problem.tsplib import parse_tsplib
+from tests.problem.samples import parse_tsplib
 from tests.support.files import TINY, write
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from rlga_ray.kernels.draws import CERTAIN
 from rlga_ray.kernels.memetic.layout import BREEDING, FOUNDING, Task
+from rlga_ray.kernels.network import NO_LIMIT
 from rlga_ray.search.engine import Order
 from rlga_ray.search.memetic.geography import Geography
 from rlga_ray.search.memetic.settings import MemeticSettings
@@ -35,7 +36,9 @@ def founding_task(
     effort = settings.effort(len(geography.order) - 1, trial.stop)
     heat = min(_WARM_START_HEAT if trial.start else 1, (effort / _FULL_HEAT_EFFORT) ** 0.5)
     end = settings.end_temperature * (1 if members == 1 else _FOUNDERS_END_HEAT)
-    hottest = settings.for_routes(served / extent.routes).start_temperature
+    # Under a length limit, the price of overtime cannot follow the heat that long routes get.
+    is_limited = geography.network.max_length < NO_LIMIT
+    hottest = settings.for_routes(1 if is_limited else served / extent.routes).start_temperature
     start = max(hottest * heat, min(end, hottest))
     steps = settings.founding_steps(served)
     stages = max(1, steps // (_PASSES_A_STAGE * served))
