@@ -23,8 +23,7 @@ def drive(
     notify: Notify,
     show: Callable[[Standing], None],
 ) -> None:
-    engines = sorted({str(method.engine) for method in campaign.plan.experiment.methods.values()})
-    pool = Pool(options, engines, notify, campaign.note_hardware)
+    pool = Pool(options, list(campaign.plan.experiment.methods.values()), notify, campaign.note_hardware)
 
     def feed(actor: Actor, workers: int) -> None:
         if not actor.is_ready or actor.call is not None:

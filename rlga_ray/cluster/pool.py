@@ -16,6 +16,7 @@ from rlga_ray.cluster.worker import Introduction, Job, Worker
 from rlga_ray.errors import RunError
 from rlga_ray.experiment.campaign import Failure, Reply
 from rlga_ray.experiment.queue import Task
+from rlga_ray.experiment.spec import Method
 from rlga_ray.experiment.store import Notify
 from rlga_ray.search.devices import DeviceChoice
 
@@ -41,12 +42,12 @@ class Pool:
     def __init__(
         self,
         options: RunOptions,
-        engines: list[str],
+        methods: list[Method],
         notify: Notify,
         on_start: Callable[[dict[str, Any]], None],
     ) -> None:
         self._options, self._notify, self._on_start = options, notify, on_start
-        self._engines = engines
+        self._methods = methods
         self._nodes = Nodes(notify)
         self._actors: list[Actor] = []
         self._last_served = time.monotonic()
@@ -102,7 +103,8 @@ class Pool:
             num_gpus=int(is_gpu),
             label_selector=self._nodes.selector(role),
         ).remote(role.device)
-        self._actors.append(Actor(handle, role, handle.start.remote(self._engines)))
+        engines = sorted({m.engine for m in self._methods if m.device in role.accepted})
+        self._actors.append(Actor(handle, role, handle.start.remote(engines)))
 
     def _collect(self, actor: Actor) -> list[tuple[Task, Reply]]:
         try:

@@ -56,7 +56,7 @@ class Teammate:
 
 class Team:
     def __init__(self, instance: Instance, workers: int, notify: Callable[[str], None]) -> None:
-        self._instance, self._notify = instance, notify
+        self._notify = notify
         remote: Any = ray.remote(num_cpus=1)(Teammate)
         self._mates = [remote.remote(instance) for _ in range(workers)]
 

@@ -13,6 +13,7 @@ from rlga_ray.experiment.campaign import Failure, Reply
 from rlga_ray.experiment.environment import hardware, versions
 from rlga_ray.problem.instance import Instance
 from rlga_ray.search.devices import Device, find_gpus, open_backend
+from rlga_ray.search.settings import EngineName
 from rlga_ray.search.trial import Trial, TrialState
 
 
@@ -41,7 +42,7 @@ class Worker:
         self._problem: Any = None
         self._most_bytes = math.inf  # of states in one batch, once memory has run out
 
-    def start(self, engines: list[Any]) -> Introduction:
+    def start(self, engines: list[EngineName]) -> Introduction:
         """Open the device and compile, so that no call seems to hang for it."""
         from rlga_ray.search.self_check import difference_from_cpu, small_trials
 
@@ -69,8 +70,10 @@ class Worker:
                 replies += self._advance(batch, deadline - time.monotonic())
                 continue
             except MemoryError:  # CuPy's too
-                self._most_bytes = len(batch) // 2 * state_bytes or self._most_bytes
-                replies += [Failure(traceback.format_exc())] * (len(batch) == 1)
+                if len(batch) > 1:
+                    self._most_bytes = len(batch) // 2 * state_bytes
+                else:
+                    replies.append(Failure(traceback.format_exc()))
             except Exception:
                 replies += [Failure(traceback.format_exc())] * len(batch)
             self._backend.release()  # only here has the traceback let go of the arrays

@@ -23,11 +23,18 @@ from rlga_ray.solving.options import WRAP_UP_SECONDS, SolveOptions, Watcher
 if TYPE_CHECKING:
     from rlga_ray.cluster.team import Team
 
-GPU_CHAINS = 4096  # annealed at once: about a warp each on a large GPU
+_GPU_CHAINS = 4096  # a few threads in each warp that a large GPU keeps at work
 _MOST_GPU_PARTS = 256  # the host's work in a round grows with their number
 _MOST_MEMBERS_FOR_PARTS = 2  # a budget that feeds a larger population goes to islands
 _ROUND_SECONDS = 1.0
 _HEAD_START_ROUND_SECONDS = 0.3
+
+
+def gpu_chains(problem: FixedPoint, trial: Trial) -> int:
+    """How many solutions a GPU anneals at once."""
+    alone = trial.settings.model_copy(update={"population_size": 1})
+    state_bytes = alone.state_bytes(problem.instance.customers, trial.stop)
+    return min(_GPU_CHAINS, problem.backend.capacity(state_bytes))
 
 
 class ParallelSearch:
@@ -41,13 +48,9 @@ class ParallelSearch:
         self._parted = PartedSearch(problem, trial, deadline + problem.backend.compiling_seconds)
 
     def on_gpu(self) -> Solution:
-        problem, parts = self._problem, min(self._parted.most_parts, _MOST_GPU_PARTS)
-        one = self._trial.settings.model_copy(update={"population_size": 1})
-        fitting = problem.backend.capacity(
-            one.state_bytes(problem.instance.customers, self._trial.stop)
-        )
-        parts = min(parts, fitting)
-        crew = partial(anneal_parts, problem, copies=min(GPU_CHAINS, fitting) // parts)
+        chains = gpu_chains(self._problem, self._trial)
+        parts = min(self._parted.most_parts, _MOST_GPU_PARTS, chains)
+        crew = partial(anneal_parts, self._problem, copies=chains // parts)
         self._anneal_to_the_end(crew, lambda: parts)
         return self._solution()
 
@@ -65,9 +68,8 @@ class ParallelSearch:
                 if is_parted:
                     self._anneal_to_the_end(team.anneal, team.__len__)
                 else:
-                    for found in team.islands(
-                        trial, self._parted.deadline, self._watcher.interrupted
-                    ):
+                    deadline, interrupted = self._parted.deadline, self._watcher.interrupted
+                    for found in team.islands(trial, deadline, interrupted):
                         self._keep(found)
         except RunError as error:
             self._watcher.notify(f"{error}; keeping the best so far")

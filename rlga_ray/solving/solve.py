@@ -20,7 +20,7 @@ from rlga_ray.search.settings import Settings
 from rlga_ray.search.stop import Stop
 from rlga_ray.search.trial import Routes, Trial
 from rlga_ray.solving.options import WRAP_UP_SECONDS, SolveOptions, Watcher
-from rlga_ray.solving.parallel import GPU_CHAINS, ParallelSearch
+from rlga_ray.solving.parallel import ParallelSearch, gpu_chains
 
 _REPORT_SECONDS = 0.25
 _LEAST_SEARCH_SECONDS = 0.25  # even if set-up has used the whole budget
@@ -54,7 +54,8 @@ def solve(
     if options.device == "cuda" and settings.engine == "memetic" and not options.generations:
         if can_be_parted(instance) and instance.customers > MATRIX_NODES:
             return ParallelSearch(problem, trial, watcher, deadline).on_gpu()
-        trial = _for_a_gpu(problem, trial)
+        size = settings.population_size or gpu_chains(problem, trial)
+        trial = replace(trial, settings=settings.model_copy(update={"population_size": size}))
     return _solve_alone(problem, trial, watcher, deadline)
 
 
@@ -76,16 +77,6 @@ def _solve_alone(problem: FixedPoint, trial: Trial, watcher: Watcher, deadline: 
     if isinstance(ending := batch.endings[run], NoSolutionError):
         raise ending
     return Solution(problem.instance, ending.routes, ending.cost)
-
-
-def _for_a_gpu(problem: FixedPoint, trial: Trial) -> Trial:
-    """A thread is slow and there are thousands, so the population is as large as fits."""
-    if trial.settings.population_size:
-        return trial
-    one = trial.settings.model_copy(update={"population_size": 1})
-    fitting = problem.backend.capacity(one.state_bytes(problem.instance.customers, trial.stop))
-    size = {"population_size": min(GPU_CHAINS, fitting)}
-    return replace(trial, settings=trial.settings.model_copy(update=size))
 
 
 def _wants_team(options: SolveOptions, trial: Trial, watcher: Watcher) -> bool:

@@ -88,8 +88,7 @@ def test_an_actor_refuses_a_gpu_that_differs(worker, monkeypatch):
 def test_solve_fills_the_gpu(monkeypatch, matrix_nodes):
     instance, _ = generate(24, seed=1, route_size=3, layout="random")
     monkeypatch.setattr(solving, "MATRIX_NODES", matrix_nodes)
-    for module in ("solve", "parallel"):
-        monkeypatch.setattr(f"rlga_ray.solving.{module}.GPU_CHAINS", 4)
+    monkeypatch.setattr("rlga_ray.solving.parallel._GPU_CHAINS", 4)
     counts, launch = set(), CudaBackend.launch
 
     def counting(backend, kernel, count, *arguments):
