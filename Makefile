@@ -1,13 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: quick test lint
+.PHONY: quick test test-on-ray test-the-rest lint
 
 quick: .venv/installed
 	$(BIN)/rlga run quick --out results/quick
 
+# Side by side, since the tests on Ray mostly wait.
 test: .venv/installed-dev
-	$(BIN)/python -m pytest
+	$(MAKE) --jobs 2 --keep-going --output-sync test-on-ray test-the-rest
+
+test-on-ray:
+	$(BIN)/python -m pytest tests/cluster
+
+test-the-rest:
+	nice -n 19 $(BIN)/python -m pytest --ignore tests/cluster
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -27,7 +27,7 @@ def solve(*arguments: object) -> tuple[float, float, float]:
 
 
 def gap(name: str, cost: float) -> str:
-    return f"{100 * (cost / catalog()[name].best_known.cost - 1):.2f}%"
+    return f"{100 * (cost / catalog()[name].best_known.cost - 1):.3f}%"
 
 
 def size() -> None:
@@ -48,9 +48,10 @@ def flanders() -> None:
 
 
 def workers() -> None:
-    for count, budget in [(1, 60), (2, 36)]:
-        cost, seconds, _ = solve("Ghent1", "--seconds", budget, "--workers", count)
-        print(f"Ghent1, {count} workers: {gap('Ghent1', cost)} in {seconds:.1f} s")
+    """In 60% of the time that `peers.py` gives one worker."""
+    for seed in (1, 2, 3):
+        cost, seconds, _ = solve("Ghent1", "--seconds", 36, "--workers", 2, "--seed", seed)
+        print(f"Ghent1, two workers, seed {seed}: {gap('Ghent1', cost)} in {seconds:.1f} s")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,9 @@ def drive(
     notify: Notify,
     show: Callable[[Standing], None],
 ) -> None:
-    pool = Pool(options, list(campaign.plan.experiment.methods.values()), notify, campaign.note_hardware)
+    pool = Pool(
+        options, list(campaign.plan.experiment.methods.values()), notify, campaign.note_hardware
+    )
 
     def feed(actor: Actor, workers: int) -> None:
         if not actor.is_ready or actor.call is not None:

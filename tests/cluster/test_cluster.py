@@ -99,7 +99,7 @@ def test_gpu_and_cpu_nodes_both_work_and_an_idle_actor_is_released(cluster, tmp_
         controller_options.opener = '{tmp_path / "open"}'
     """
     cluster.start_head()
-    gpu_node, cpu_node = cluster.add_node(gpus=1, env=simulated_gpu()), cluster.add_node()
+    gpu_node, cpu_node = cluster.add_node(gpus=1, env=simulated_gpu()), cluster.add_node(cores=2)
     out, experiment = tmp_path / "out", write(tmp_path, "e.toml", text)
     arguments = "run", experiment, "--out", out, "--address", cluster.address
     with in_background(tmp_path / "log", *arguments) as run:
