@@ -1,17 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: quick test test-on-ray test-the-rest lint
+.PHONY: quick test test-on-clusters test-on-local-ray test-the-rest lint
 
 quick: .venv/installed
 	$(BIN)/rlga run quick --out results/quick
 
 # Side by side, since the tests on Ray mostly wait.
 test: .venv/installed-dev
-	$(MAKE) --jobs 2 --keep-going --output-sync test-on-ray test-the-rest
+	$(MAKE) --jobs 3 --keep-going --output-sync test-on-clusters test-on-local-ray test-the-rest
 
-test-on-ray:
-	$(BIN)/python -m pytest tests/cluster
+test-on-clusters:
+	$(BIN)/python -m pytest tests/cluster/test_cluster.py
+
+test-on-local-ray:
+	$(BIN)/python -m pytest tests/cluster --ignore tests/cluster/test_cluster.py
 
 test-the-rest:
 	nice -n 19 $(BIN)/python -m pytest --ignore tests/cluster

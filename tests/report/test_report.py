@@ -15,7 +15,6 @@ import typer
 import vrplib
 from typer.testing import CliRunner
 
-from rlga_ray import workflow
 from rlga_ray.cli.report import report
 from rlga_ray.cluster.launch import Launch, prepare
 from rlga_ray.cluster.options import RunOptions
@@ -31,6 +30,7 @@ from rlga_ray.problem.instance import Instance
 from rlga_ray.report import build
 from rlga_ray.report.figures import rendering
 from rlga_ray.report.figures.routes import draw_best_routes
+from rlga_ray.workflow import run as workflow
 from tests.support.files import SMALL_EXPERIMENT, TINY, write
 from tests.support.in_process import ANY, InProcess
 
