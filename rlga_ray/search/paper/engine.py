@@ -64,6 +64,8 @@ class PaperEngine:
         self._orders = xp.zeros((trials, ORDER_SIZE), np.uint64)
         self._firsts = 3 * size * xp.arange(trials)  # the first row of each trial
         self._members = (self._firsts[:, None] + xp.arange(size)).ravel()
+        self._sample = self._by_trial(self._members)[:, :: -(-size // _COMPARED)].copy()
+        self._tour_offsets = customers * xp.arange(trials)[:, None, None] - 1
         self._best = {
             "best_cost": xp.zeros(trials, np.int64),
             "best_tour": xp.zeros((trials, customers), np.uint16),
@@ -159,10 +161,7 @@ class PaperEngine:
 
     def _count_broken_legs(self) -> tuple[Array, int]:
         """Legs in a sample of tours that the best tour lacks, and how many were compared."""
-        xp, customers = self._backend.xp, self._pool.tours.shape[1]
-        sample = self._by_trial(self._members)[:, :: -(-self._size // _COMPARED)]
         positions = self._best["best_tour"].argsort(axis=1)
-        offsets = customers * xp.arange(self._trials)[:, None, None] - 1
-        in_best = positions.take(self._pool.tours.take(sample, axis=0) + offsets)
+        in_best = positions.take(self._pool.tours.take(self._sample, axis=0) + self._tour_offsets)
         is_broken = abs(in_best[..., 1:] - in_best[..., :-1]) != 1
         return is_broken.sum(axis=(1, 2)), max(1, is_broken[0].size)
