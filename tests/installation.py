@@ -24,7 +24,7 @@ export PATH="$1/bin:/usr/bin:/bin"
 rlga run quick --out quick
 rlga solve gen-n101-k20-s7 --seconds 1 --out best.sol --plot best.png
 rlga check gen-n101-k20-s7 best.sol
-rlga instances list X | grep -q X-n101-k25
+rlga instances list X | grep X-n101-k25
 python -c '
 import rlga_ray
 for engine in ("paper", "memetic"):
