@@ -14,7 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from rlga_ray.cluster.connection import local_cores
+from joblib import cpu_count
+
 from rlga_ray.problem.generator import generate
 from rlga_ray.problem.library import load_instances
 from rlga_ray.search.devices import open_backend
@@ -77,7 +78,7 @@ def steps(device: str, with_ray: bool, scratch: Path) -> list[tuple[str, int, li
         ("Ghent1 on the device", 80, [*large, "--device", device]),
     ]
     with_actors = [
-        (f"Ghent1 on {local_cores()} cores", 80, [*large, "--workers", str(local_cores())]),
+        (f"Ghent1 on {cpu_count()} cores", 80, [*large, "--workers", str(cpu_count())]),
         (
             "The paper experiment",
             150,

@@ -1,9 +1,11 @@
-"""Errors that are shown to the user as one message, without a traceback."""
+"""Errors and notices, each shown to the user as one message without a traceback."""
 
 import difflib
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+
+Notify = Callable[[str], None]
 
 
 class InputError(ValueError):

@@ -33,8 +33,6 @@ def run(
     from rlga_ray.errors import notify
     from rlga_ray.experiment.folder import Folder
     from rlga_ray.experiment.loading import load_experiment
-    from rlga_ray.progress import ProgressDisplay
-    from rlga_ray.workflow.run import run_to_table
 
     limits = checkpoint_seconds, hang_seconds, wait_seconds
     chosen = options.run_options(workers, device, address, *limits)
@@ -43,6 +41,9 @@ def run(
     if dry_run:
         print(describe_plan(launch, folder))
         return
+    from rlga_ray.progress import ProgressDisplay
+    from rlga_ray.workflow.run import run_to_table
+
     with ProgressDisplay() as display:
         ending = run_to_table(launch, folder, notify, display.show)
     print_table(ending.table)

@@ -60,15 +60,17 @@ def submit(
 
 
 def job() -> None:
-    from rlga_ray.cluster.jobs import PAYLOAD
     from rlga_ray.cluster.submission import carry_out
     from rlga_ray.errors import notify
+    from rlga_ray.experiment.folder import is_uri
     from rlga_ray.progress import ProgressDisplay
     from rlga_ray.workflow.run import run_to_table
 
-    if work := carry_out(Path(PAYLOAD), notify):
+    if work := carry_out(Path.cwd(), notify):
+        launch, folder = work
         with ProgressDisplay() as display:
-            ending = run_to_table(*work, notify, display.show)
+            # Results that are fetched from the head get their report where they arrive.
+            ending = run_to_table(launch, folder, notify, display.show, is_uri(folder.label))
         if ending.problem:
             notify(ending.problem)
         raise typer.Exit(ending.exit_status)

@@ -114,15 +114,6 @@ def joined_ray(address: str) -> Iterator[None]:
             ray.shutdown()
 
 
-def local_cores() -> int:
-    """The cores that this process may use, within any affinity mask and container quota."""
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with suppress(OSError, ValueError), open("/sys/fs/cgroup/cpu.max") as file:  # noqa: PTH123
-        quota, period = map(int, file.read().split())
-        allowed = min(allowed or 1, max(1, quota // period))
-    return allowed or 1
-
-
 def _own_signals() -> AbstractContextManager[object]:
     """Ray's SIGTERM handlers would end the driver before it has saved anything."""
     return patch("ray._private.utils.set_sigterm_handler")

@@ -8,8 +8,8 @@ from rlga_ray.cluster.options import RunOptions
 from rlga_ray.cluster.pool import Actor, Pool
 from rlga_ray.cluster.staffing import Role
 from rlga_ray.cluster.worker import Job
+from rlga_ray.errors import Notify
 from rlga_ray.experiment.campaign import Campaign, Standing
-from rlga_ray.experiment.store import Notify
 from rlga_ray.problem.instance import Instance
 
 _TICK_SECONDS = 0.25

@@ -16,7 +16,6 @@ from rlga_ray import bundled
 from rlga_ray.cluster.connection import QUIET
 from rlga_ray.errors import InputError, RunError
 
-PAYLOAD = "payload"  # the subfolder of a job's working directory that says what to do
 _ENTRYPOINT = "python -m rlga_ray job"  # constant, so that no user's text reaches a shell
 _SETTINGS = {"RAY_JOB_STOP_WAIT_TIME_S": "120", "PYTHONUNBUFFERED": "1"}  # time to checkpoint
 _POLL_SECONDS = 0.25
@@ -56,9 +55,15 @@ class Jobs:
             shutil.copytree(bundled.PACKAGE, package, ignore=ignored)
             for data in (bundled.EXPERIMENTS, bundled.INSTANCES):
                 shutil.copytree(data, package / data.name, dirs_exist_ok=True)
-            (payload := Path(staging, PAYLOAD)).mkdir()
+            (payload := Path(staging, "payload")).mkdir()
             fill_payload(payload)
-            environment = {"working_dir": staging, "env_vars": _SETTINGS}
+            # Nodes keep each upload under its checksum. Apart from the payload, the code has the
+            # same folder in every job, and so its kernels are compiled once.
+            environment = {
+                "py_modules": [str(package)],
+                "working_dir": str(payload),
+                "env_vars": _SETTINGS,
+            }
             job_id: str = self._client.submit_job(
                 entrypoint=_ENTRYPOINT, runtime_env=environment, metadata=metadata
             )

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
 
+import joblib
 import psutil
 
-from rlga_ray.cluster.connection import connect, is_ray_running, local_cores, require_listener
+from rlga_ray.cluster.connection import connect, is_ray_running, require_listener
 from rlga_ray.cluster.options import RunOptions
-from rlga_ray.errors import InputError
+from rlga_ray.errors import InputError, Notify
 from rlga_ray.experiment.campaign import Campaign, Standing
 from rlga_ray.experiment.estimates import peak_memory
 from rlga_ray.experiment.identity import InstanceFacts
@@ -17,7 +18,6 @@ from rlga_ray.experiment.lease import Lease
 from rlga_ray.experiment.loading import LoadedExperiment
 from rlga_ray.experiment.manifest import Manifest
 from rlga_ray.experiment.spec import Method
-from rlga_ray.experiment.store import Notify
 from rlga_ray.search.devices import DeviceChoice, find_gpus
 from rlga_ray.search.settings import EngineName
 
@@ -84,7 +84,7 @@ def prepare(loaded: LoadedExperiment, options: RunOptions) -> Launch:
     note = _describe_auto(automatic, f"the {gpus} GPU{'s' * (gpus > 1)} that CUDA sees")
     if automatic and not gpus:
         note = f"device auto: the CPU, because {why_none}"
-    cores = options.workers or max(1, min(local_cores(), int(memory // per_actor)))
+    cores = options.workers or max(1, min(joblib.cpu_count(), int(memory // per_actor)))
     return Launch(loaded, manifest, options, cores, gpus, note)
 
 

@@ -4,8 +4,8 @@ import ray
 
 from rlga_ray.cluster.staffing import Node, Role
 from rlga_ray.cluster.worker import Introduction
+from rlga_ray.errors import Notify
 from rlga_ray.experiment.environment import DECISIVE, versions
-from rlga_ray.experiment.store import Notify
 
 _NODE_LABEL = "ray.io/node-id"
 

@@ -13,11 +13,10 @@ from rlga_ray.cluster.nodes import Nodes
 from rlga_ray.cluster.options import RunOptions
 from rlga_ray.cluster.staffing import Role, wanted_actors
 from rlga_ray.cluster.worker import Introduction, Job, Worker
-from rlga_ray.errors import RunError
+from rlga_ray.errors import Notify, RunError
 from rlga_ray.experiment.campaign import Failure, Reply
 from rlga_ray.experiment.queue import Task
 from rlga_ray.experiment.spec import Method
-from rlga_ray.experiment.store import Notify
 from rlga_ray.search.devices import DeviceChoice
 
 IDLE_SECONDS = 5.0

@@ -16,13 +16,13 @@ import platformdirs
 from rlga_ray.cluster.jobs import Jobs
 from rlga_ray.cluster.launch import Launch, prepare
 from rlga_ray.cluster.options import RunOptions
-from rlga_ray.errors import InputError, RunError
+from rlga_ray.errors import InputError, Notify, RunError
 from rlga_ray.experiment import parcel
 from rlga_ray.experiment.folder import Folder, is_uri
 from rlga_ray.experiment.lease import Lease
 from rlga_ray.experiment.manifest import earlier_manifest
 from rlga_ray.experiment.status import JOB_LINK
-from rlga_ray.experiment.store import Notify, Store
+from rlga_ray.experiment.store import Store
 from rlga_ray.experiment.transfer import from_archive, to_archive
 
 _ORDER, _EARLIER = "order.json", "earlier.zip"

@@ -1,7 +1,7 @@
 """Several actors on one instance: islands if it is small for its budget, parts if it is large."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from threading import Event
@@ -10,7 +10,7 @@ from typing import Any
 import ray
 from ray.exceptions import RayActorError
 
-from rlga_ray.errors import RunError
+from rlga_ray.errors import Notify, RunError
 from rlga_ray.problem.instance import Instance
 from rlga_ray.search.backend import Backend
 from rlga_ray.search.fixed_point import FixedPoint
@@ -55,7 +55,7 @@ class Teammate:
 
 
 class Team:
-    def __init__(self, instance: Instance, workers: int, notify: Callable[[str], None]) -> None:
+    def __init__(self, instance: Instance, workers: int, notify: Notify) -> None:
         self._notify = notify
         remote: Any = ray.remote(num_cpus=1)(Teammate)
         self._mates = [remote.remote(instance) for _ in range(workers)]

@@ -24,7 +24,7 @@ class Job(NamedTuple):
 
     @property
     def shape(self) -> object:
-        return self.instance.digest, self.trial.shape(self.instance.customers)
+        return self.trial.shape(self.instance.digest, self.instance.customers)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from rlga_ray.control.base import Controller
 from rlga_ray.control.settings import ControlSettings
 from rlga_ray.control.states import Feedback
 
+_OUTPUTS = Rates._fields + Intensity._fields  # a policy may lack the intensities
 _EXPLORATION = 0.15  # the most that an output is moved, to see what comes of it
 _LEARNING_RATE = 0.1
 _MEMORY = 0.9  # of the usual reward, from one decision to the next
@@ -31,7 +32,7 @@ class Learned(Controller):
     def __init__(self, settings: ControlSettings) -> None:
         super().__init__(settings)
         weights = settings.policy_weights or {}
-        self.steered, self.weights = list(weights), np.array(list(weights.values()))
+        self.weights = np.array([weights[name] for name in _OUTPUTS[: len(weights)]])
         self.multiples = [1.0, 1.0]
         self.usual_reward = 0.0
         self.tried = np.zeros_like(self.weights)  # the last exploration, as a change of weights
@@ -41,14 +42,14 @@ class Learned(Controller):
         return super().begin_episode()
 
     def decide(self, rates: Rates, feedback: Feedback, rng: Random) -> Rates:
-        state, nudges = features(feedback), [0.0] * len(self.steered)
+        state, nudges = features(feedback), [0.0] * len(self.weights)
         if self.settings.keeps_learning:
             self._reinforce(max(feedback.change, 0) / feedback.work)
             nudges = [_EXPLORATION * (2 * rng.random() - 1) for _ in nudges]
             self.tried = np.outer(nudges, state)
         outputs = {
             name: nudge + math.fsum(w * x for w, x in zip(row, state, strict=True))
-            for name, row, nudge in zip(self.steered, self.weights.tolist(), nudges, strict=True)
+            for name, row, nudge in zip(_OUTPUTS, self.weights.tolist(), nudges, strict=False)
         }
         self.multiples = [
             round(4 ** _clip(outputs.get(name, 0), -_WIDEST_OUTPUT, _WIDEST_OUTPUT), 3)

@@ -1,21 +1,21 @@
 """One attempt at finishing an experiment: hands out trials and keeps what comes back."""
 
-import json
 from dataclasses import dataclass
 from typing import Any
 
+from rlga_ray.errors import Notify
 from rlga_ray.experiment.checkpoints import CHECKPOINTS, Checkpoints
 from rlga_ray.experiment.estimates import expected_seconds
+from rlga_ray.experiment.failures import FAILURES, write_failures
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.identity import PlannedTrial, Score
 from rlga_ray.experiment.manifest import HISTORY, Manifest
 from rlga_ray.experiment.queue import Task, TaskQueue
 from rlga_ray.experiment.records import to_table
-from rlga_ray.experiment.store import PARTS, SCORE_COLUMNS, Notify, Store, scores_of
+from rlga_ray.experiment.store import PARTS, SCORE_COLUMNS, Store, scores_of
 from rlga_ray.search.devices import DeviceChoice
 from rlga_ray.search.trial import Outcome, TrialState
 
-FAILURES = "failures.json"
 MAX_ATTEMPTS = 4  # in a row without progress
 
 
@@ -166,7 +166,7 @@ class Campaign:
         self._close(task)
         self._checkpoint(task)
         self.failures.append(_describe(task) | {"attempts": task.failures, "error": error})
-        self._folder.write(FAILURES, json.dumps(self.failures, indent=2).encode())
+        write_failures(self._folder, self.failures)
         self._notify(f"{task.planned} failed (attempt {task.failures}): {error.splitlines()[-1]}")
 
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from rlga_ray.errors import Notify
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.identity import PlannedTrial
-from rlga_ray.experiment.store import Notify
 from rlga_ray.search.trial import Arrays, Progress, TrialState
 
 CHECKPOINTS = "store/checkpoints"

@@ -15,9 +15,8 @@ from typing import Any, Self
 
 import psutil
 
-from rlga_ray.errors import InputError, RunError
+from rlga_ray.errors import InputError, Notify, RunError
 from rlga_ray.experiment.folder import Folder
-from rlga_ray.experiment.store import Notify
 
 LEASES = "store/drivers"
 BEAT_SECONDS = 2.0

@@ -6,13 +6,12 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Self
 
-from rlga_ray.errors import InputError, RunError
+from rlga_ray.errors import InputError, Notify, RunError
 from rlga_ray.experiment.environment import hardware, versions
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.identity import InstanceFacts
 from rlga_ray.experiment.plan import Plan
 from rlga_ray.experiment.spec import Experiment
-from rlga_ray.experiment.store import Notify
 from rlga_ray.problem.instance import BestKnown
 from rlga_ray.search.settings import ALGORITHM_VERSIONS, unused_settings
 

@@ -32,7 +32,7 @@ class Task:
     @cached_property
     def shape(self) -> Hashable:
         facts = self.planned.instance
-        return facts.digest, self.planned.trial.shape(facts.customers)
+        return self.planned.trial.shape(facts.digest, facts.customers)
 
 
 class TaskQueue:

@@ -32,6 +32,7 @@ TRIAL_SCHEMA = pa.schema(
         "settings": pa.string(),
     }
 )
+ADDED_COLUMNS = {"batch_size": 1}  # with their values in parts that were stored without them
 _Q_ENTRY = np.dtype([("state", int), ("action", int), ("q", float), ("visits", int)])
 
 

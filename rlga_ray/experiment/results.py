@@ -10,13 +10,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rlga_ray.errors import Notify
 from rlga_ray.experiment.factorial import analyse, term_names
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.identity import Key
 from rlga_ray.experiment.manifest import Manifest
 from rlga_ray.experiment.pilot import Pilot
 from rlga_ray.experiment.records import TRIAL_SCHEMA, keys_of, take_rows
-from rlga_ray.experiment.store import DamagedPartError, Notify, Store, scores_of
+from rlga_ray.experiment.store import DamagedPartError, Store, scores_of
 
 
 class Results:

@@ -1,14 +1,14 @@
 """How far a results folder has got, read without disturbing a driver."""
 
-import json
 from dataclasses import dataclass
 from typing import Any
 
-from rlga_ray.experiment.campaign import FAILURES
+from rlga_ray.errors import Notify
+from rlga_ray.experiment.failures import read_failures
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.lease import live_driver
 from rlga_ray.experiment.manifest import Manifest
-from rlga_ray.experiment.store import SCORE_COLUMNS, Notify, Store, scores_of
+from rlga_ray.experiment.store import SCORE_COLUMNS, Store, scores_of
 
 JOB_LINK = "store/job"  # names the folder on a cluster's head that a submitted job writes to
 
@@ -38,11 +38,3 @@ def read_status(folder: Folder, notify: Notify) -> Status:
     running = [trial for trial in announced if (trial["method"], trial["trial_id"]) not in ended]
     where = f"process {driver['pid']} on {driver['host']}" if driver else None
     return Status(plan.total, done, running, failed, where, bool(folder.read(JOB_LINK)))
-
-
-def read_failures(folder: Folder, notify: Notify) -> list[dict[str, Any]]:
-    try:
-        return list(json.loads(folder.read(FAILURES) or b"[]"))
-    except ValueError:
-        notify(f"{folder.describe(FAILURES)} is damaged; failed trials count as not yet run")
-        return []

@@ -2,23 +2,21 @@
 
 import time
 import uuid
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rlga_ray.errors import RunError
+from rlga_ray.errors import Notify, RunError
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.identity import Key, Score
-from rlga_ray.experiment.records import TRIAL_SCHEMA, keys_of, take_rows, to_parquet
+from rlga_ray.experiment.records import ADDED_COLUMNS, TRIAL_SCHEMA, keys_of, take_rows, to_parquet
 
 PARTS = "store/parts"
 SCORE_COLUMNS = ["method", "trial_id", "cost", "offspring_to_best"]
 # Small parts are merged, so that a folder opens quickly and no write grows with the experiment.
 _FULL_PART_BYTES = 2 << 20
 _MOST_SMALL_PARTS = 64
-
-Notify = Callable[[str], None]
 
 
 class DamagedPartError(RunError):
@@ -41,9 +39,9 @@ class Store:
             except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
                 path = self._folder.describe(f"{PARTS}/{name}")
                 raise DamagedPartError(f"{path} is damaged ({str(error).strip()})") from error
-        if "batch_size" not in table.column_names and (not columns or "batch_size" in columns):
-            # Release 0.1 had no such column, and no batches.
-            table = table.append_column("batch_size", pa.repeat(1, len(table)))
+        for column, value in ADDED_COLUMNS.items():
+            if column not in table.column_names and (not columns or column in columns):
+                table = table.append_column(column, pa.repeat(value, len(table)))
         return table
 
     def read(self, columns: list[str]) -> pa.Table:

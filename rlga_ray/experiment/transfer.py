@@ -8,12 +8,13 @@ from collections.abc import Container
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rlga_ray.experiment.campaign import FAILURES
+from rlga_ray.errors import Notify
+from rlga_ray.experiment.failures import FAILURES
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.identity import Key
 from rlga_ray.experiment.manifest import HISTORY, MANIFEST
 from rlga_ray.experiment.records import to_parquet
-from rlga_ray.experiment.store import Notify, Store
+from rlga_ray.experiment.store import Store
 
 _MORE = "more"  # present if trials were left out for size
 

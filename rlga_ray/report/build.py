@@ -1,13 +1,13 @@
 """Rebuilds every derived file of a results folder from its store."""
 
+from rlga_ray.errors import Notify
 from rlga_ray.experiment.export import export, write_or_remove
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.results import Results
 from rlga_ray.experiment.status import read_status
-from rlga_ray.experiment.store import Notify
 from rlga_ray.report.document import Chart, Text, flatten
 from rlga_ray.report.evidence import Evidence
-from rlga_ray.report.figures.rendering import add_chart
+from rlga_ray.report.figures.rendering import add_charts
 from rlga_ray.report.formats import to_csv, to_markdown
 from rlga_ray.report.latex import to_latex
 from rlga_ray.report.outputs import Outputs
@@ -45,7 +45,7 @@ def write_report(results: Results, table: Table) -> list[str]:
     blocks = [block for section in sections.values() for block in flatten(section)]
 
     outputs = Outputs(results.folder, results.notify)
-    pictures = {b.name: add_chart(b, outputs) for b in blocks if isinstance(b, Chart)}
+    pictures = add_charts([block for block in blocks if isinstance(block, Chart)], outputs)
     for instance, solution in solutions.items():
         outputs.add(f"solutions/{evidence.instance_stems[instance]}.sol", solution.text.encode())
     outputs.add("table.tex", to_latex(table).encode())

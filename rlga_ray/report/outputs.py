@@ -6,8 +6,8 @@ import uuid
 from collections import defaultdict
 from contextlib import suppress
 
+from rlga_ray.errors import Notify
 from rlga_ray.experiment.folder import Folder
-from rlga_ray.experiment.store import Notify
 
 LEDGERS = "store/report"
 

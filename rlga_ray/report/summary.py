@@ -6,6 +6,7 @@ import pandas as pd
 
 from rlga_ray.experiment.results import Results
 
+WORK = ["generations", "offspring", "seconds"]
 COLUMNS = [
     "instance",
     "method",
@@ -43,9 +44,7 @@ def summarise(results: Results) -> pd.DataFrame:
             best_routes=("route_count", "first"),
             best_other_fleet=("other", "first"),
             runs_other_fleet=("other", "sum"),
-            generations=("generations", "mean"),
-            offspring=("offspring", "mean"),
-            seconds=("seconds", "mean"),
+            **{unit: (unit, "mean") for unit in WORK},
         )
         .reindex(cells)
         .fillna({"runs": 0, "runs_other_fleet": 0, "best_other_fleet": False})

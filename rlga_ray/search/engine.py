@@ -43,8 +43,8 @@ class Engine(Protocol):
     def survey(self, is_new: bool) -> list[Reading]:
         """By slot. `is_new` says that there are no children yet."""
 
-    def work(self, order: Order) -> float:
-        """Roughly the time of such a generation, as a share of a full one's."""
+    def work(self, rates: Rates, intensity: Intensity) -> float:
+        """Roughly the time of a generation under these, as a share of a full one's."""
 
     def founding_generations(self, slot: int) -> int:
         """How many generations of the episode went by before the first child."""

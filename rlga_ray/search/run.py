@@ -118,7 +118,7 @@ class Run:
             budget_used=self._budget_used(),
             distance=reading.distance,
             customers=self._problem.instance.customers,
-            work=self._engine.work(self.order(0)),
+            work=self._engine.work(self._rates, self._controller.intensity()),
         )
         self._record(feedback, reading)
         self._adopt(self._controller.decide(self._rates, feedback, Random(self.key("decide"))))

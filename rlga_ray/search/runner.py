@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import TypeVar
 
 from rlga_ray.errors import NoSolutionError
 from rlga_ray.search.engine import make_engine
@@ -10,6 +11,7 @@ from rlga_ray.search.run import Run
 from rlga_ray.search.trial import Outcome, Trial, TrialState
 
 Ending = Outcome | NoSolutionError
+Reply = TypeVar("Reply")
 
 
 def advance(
@@ -19,7 +21,10 @@ def advance(
     seconds: float = math.inf,
 ) -> TrialState | Outcome:
     """Start or continue one trial for about `seconds`, and for at least one generation."""
-    [reply] = Batch(problem, [trial], [state]).advance(seconds)
+    return or_raise(*Batch(problem, [trial], [state]).advance(seconds))
+
+
+def or_raise(reply: Reply | NoSolutionError) -> Reply:
     if isinstance(reply, NoSolutionError):
         raise reply
     return reply

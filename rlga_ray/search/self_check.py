@@ -1,10 +1,11 @@
 """Small trials that load an engine's kernels and show whether a device computes as a CPU does."""
 
-from rlga_ray.errors import NoSolutionError
+import math
+
 from rlga_ray.problem.generator import generate
 from rlga_ray.search.backend import Backend
 from rlga_ray.search.fixed_point import FixedPoint
-from rlga_ray.search.runner import Batch
+from rlga_ray.search.runner import Batch, or_raise
 from rlga_ray.search.settings import EngineName, Settings
 from rlga_ray.search.stop import Stop
 from rlga_ray.search.trial import Outcome, Trial
@@ -20,10 +21,9 @@ def small_trials(backend: Backend, engine: EngineName) -> list[Outcome]:
     instance, _ = generate(customers=14, seed=0, layout="random", route_size=4)
     settings = Settings.parse({"engine": engine, "controller": "random"} | _SMALL[engine], engine)
     trials = [Trial(settings, Stop(generations=6), seed) for seed in (1, 2)]
-    replies = Batch(FixedPoint(instance, backend), trials).advance(float("inf"))
-    if errors := [reply for reply in replies if isinstance(reply, NoSolutionError)]:
-        raise errors[0]
-    return [reply for reply in replies if isinstance(reply, Outcome)]
+    batch = Batch(FixedPoint(instance, backend), trials)
+    batch.work(math.inf)
+    return [or_raise(batch.endings[run]) for run in batch.runs]
 
 
 def difference_from_cpu(backend: Backend, engine: EngineName) -> str:

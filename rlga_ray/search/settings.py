@@ -16,11 +16,12 @@ EngineName = Literal["paper", "memetic"]
 
 # Part of every trial id. Raise it with any change that alters what a seeded trial returns.
 ALGORITHM_VERSIONS = {"paper": 1, "memetic": 2}
+ENGINE_SETTINGS = {"paper": PaperSettings.model_fields, "memetic": MemeticSettings.model_fields}
 
 
 def unused_settings(engine: str) -> set[str]:
-    """The names of the other engine's settings."""
-    return set((MemeticSettings if engine == "paper" else PaperSettings).model_fields)
+    """The names of other engines' settings."""
+    return {name for other, names in ENGINE_SETTINGS.items() if other != engine for name in names}
 
 
 class Settings(MemeticSettings, PaperSettings, ControlSettings):
@@ -46,10 +47,6 @@ class Settings(MemeticSettings, PaperSettings, ControlSettings):
         if lengths and lengths != dict.fromkeys(STEERED[self.engine], len(FEATURES)):
             raise ValueError("policy_weights do not suit the engine; name a file with `policy`")
         return self
-
-    def used(self) -> list[str]:
-        """The names of its engine's settings."""
-        return list((PaperSettings if self.engine == "paper" else MemeticSettings).model_fields)
 
     def state_bytes(self, customers: int, stop: Stop) -> int:
         """Of a paused trial's population."""

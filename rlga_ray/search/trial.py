@@ -7,7 +7,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from rlga_ray.search.settings import Settings
+from rlga_ray.search.settings import ENGINE_SETTINGS, Settings
 from rlga_ray.search.stop import Stop
 
 Arrays = dict[str, NDArray[Any]]
@@ -24,11 +24,12 @@ class Trial:
     target: float | None = None  # a cost that ends the trial once reached
     start: Routes | None = None  # routes to begin from
 
-    def shape(self, customers: int) -> Hashable:
-        """Trials of one instance can share their launches if this is equal."""
+    def shape(self, instance_digest: str, customers: int) -> Hashable:
+        """Trials can share their launches if this is equal."""
         settings = self.settings
         members = settings.engine == "memetic" and settings.members(customers, self.stop)
-        return settings.engine, members, *(getattr(settings, name) for name in settings.used())
+        values = (getattr(settings, name) for name in ENGINE_SETTINGS[settings.engine])
+        return instance_digest, settings.engine, members, *values
 
 
 @dataclass

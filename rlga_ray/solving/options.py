@@ -6,6 +6,7 @@ from threading import Event
 
 from pydantic import Field
 
+from rlga_ray.errors import Notify
 from rlga_ray.schema import Schema
 from rlga_ray.search.devices import Device
 
@@ -23,6 +24,6 @@ class SolveOptions(Schema):
 
 @dataclass
 class Watcher:
-    notify: Callable[[str], None]
+    notify: Notify
     show_cost: Callable[[float], None]
     interrupted: Event

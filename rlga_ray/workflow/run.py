@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from rlga_ray.cluster.interrupts import Interrupt
 from rlga_ray.cluster.launch import Launch
 from rlga_ray.cluster.submission import Submission
-from rlga_ray.errors import InputError, RunError
-from rlga_ray.experiment.campaign import FAILURES, Campaign, Standing
+from rlga_ray.errors import InputError, Notify, RunError
+from rlga_ray.experiment.campaign import Campaign, Standing
 from rlga_ray.experiment.coordinates import store_coordinates
+from rlga_ray.experiment.failures import FAILURES
 from rlga_ray.experiment.folder import Folder, is_uri
 from rlga_ray.experiment.identity import Key, Score
 from rlga_ray.experiment.lease import Lease
 from rlga_ray.experiment.manifest import earlier_manifest
 from rlga_ray.experiment.results import Results
-from rlga_ray.experiment.store import Notify
 from rlga_ray.report.build import write_report, write_tables
 from rlga_ray.report.summary import summarise
 from rlga_ray.report.table import Table, build_table

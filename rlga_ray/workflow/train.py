@@ -8,11 +8,10 @@ from pathlib import Path
 from rlga_ray.cluster.launch import prepare
 from rlga_ray.cluster.options import RunOptions
 from rlga_ray.control.policy import FORMAT, format_policy
-from rlga_ray.errors import InputError, read_input
+from rlga_ray.errors import InputError, Notify, read_input
 from rlga_ray.experiment.campaign import Standing
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.loading import LoadedExperiment
-from rlga_ray.experiment.store import Notify
 from rlga_ray.experiment.training import Training
 from rlga_ray.workflow.run import Ending, run_to_table
 

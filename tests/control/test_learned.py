@@ -40,6 +40,14 @@ def test_it_learns_that_an_equal_gain_for_less_work_is_better(keeps_learning):
     assert rates.crossover < 0.2 if keeps_learning else rates == Rates(0.5, 0.5)
 
 
+def test_the_order_in_which_weights_are_written_changes_nothing():
+    def first_decision(weights):
+        chosen = Settings(controller="learned", policy_weights=weights, keeps_learning=True)
+        return make_controller(chosen).decide(Rates(0.5, 0.5), Feedback(0, 0), Random(1))
+
+    assert first_decision(dict(reversed(BLANK.items()))) == first_decision(BLANK) != (0.5, 0.5)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -87,6 +87,7 @@ def rebuilt(out):
 def drawn(monkeypatch):
     """The names of the charts drawn, in place of the slow drawing."""
     names = []
+    monkeypatch.setattr(rendering, "_MOST_PROCESSES", 1)
     monkeypatch.setattr(rendering, "render", lambda c: names.append(c.name) or (b"png", b"pdf"))
     return names
 

@@ -1,4 +1,4 @@
-"""A chart as PNG and PDF, drawn only if its data or the code have changed."""
+"""Charts as PNG and PDF, drawn only if their data or the code have changed."""
 
 import functools
 import hashlib
@@ -8,6 +8,7 @@ import warnings
 from importlib import metadata
 from typing import Any
 
+import joblib
 import numpy as np
 
 from rlga_ray.experiment.environment import versions
@@ -15,6 +16,7 @@ from rlga_ray.report.document import Chart
 from rlga_ray.report.outputs import Outputs
 
 _DPI = 150
+_CHARTS_A_PROCESS, _MOST_PROCESSES = 10, 8  # each takes a second and 200 MiB to start
 _STYLE: dict[str, Any] = {
     "text.parse_math": False,  # a $ in a name is a $
     "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
@@ -33,15 +35,31 @@ _STYLE: dict[str, Any] = {
 }
 
 
-def add_chart(chart: Chart, outputs: Outputs) -> bytes:
-    """Returns the PNG."""
-    names, recipe = [f"figures/{chart.name}.{kind}" for kind in ("png", "pdf")], _recipe(chart)
-    png, pdf = (outputs.earlier(name, recipe) for name in names)
-    if not (png and pdf):
-        png, pdf = render(chart)
-    for name, content in zip(names, (png, pdf), strict=True):
-        outputs.add(name, content, recipe)
-    return png
+def add_charts(charts: list[Chart], outputs: Outputs) -> dict[str, bytes]:
+    """Returns each one's PNG, by name."""
+    recipes = {chart.name: _recipe(chart) for chart in charts}
+    drawings = {
+        name: [outputs.earlier(file, recipe) or b"" for file in _files(name)]
+        for name, recipe in recipes.items()
+    }
+    stale = [chart for chart in charts if not all(drawings[chart.name])]
+    for chart, contents in zip(stale, _render_all(stale), strict=True):
+        drawings[chart.name] = list(contents)
+    for name, recipe in recipes.items():
+        for file, content in zip(_files(name), drawings[name], strict=True):
+            outputs.add(file, content, recipe)
+    return {name: png for name, (png, _) in drawings.items()}
+
+
+def _files(name: str) -> tuple[str, str]:
+    return f"figures/{name}.png", f"figures/{name}.pdf"
+
+
+def _render_all(charts: list[Chart]) -> list[tuple[bytes, bytes]]:
+    # joblib's processes, unlike multiprocessing's, do not run the caller's script again.
+    processes = min(joblib.cpu_count(), len(charts) // _CHARTS_A_PROCESS, _MOST_PROCESSES)
+    parallel = joblib.Parallel(max(processes, 1), max_nbytes=None, idle_worker_timeout=1)
+    return list(parallel(map(joblib.delayed(render), charts)))
 
 
 def render(chart: Chart) -> tuple[bytes, bytes]:

@@ -14,6 +14,7 @@ from rlga_ray.report.figures.routes import draw_best_routes
 from rlga_ray.report.figures.search import draw_search
 from rlga_ray.report.inference import fewest_untied
 from rlga_ray.report.solutions import BestSolution
+from rlga_ray.report.summary import WORK
 from rlga_ray.report.table import MARK, number
 from rlga_ray.report.verdict import verdict
 from rlga_ray.report.wording import amount, counted
@@ -21,7 +22,6 @@ from rlga_ray.report.wording import amount, counted
 MOST_DRAWN = 150
 _MOST_OPEN = 12
 _HEADER = ["method", "runs", "best", "mean", "gap of best (%)", "gap of mean (%)"]
-_UNITS = ["generations", "offspring", "seconds"]
 
 
 def section(evidence: Evidence, solutions: dict[str, BestSolution]) -> list[Block]:
@@ -39,7 +39,7 @@ def section(evidence: Evidence, solutions: dict[str, BestSolution]) -> list[Bloc
     rows = evidence.summary.to_dict("records")
     for place, name in enumerate(names):
         own = rows[place * len(evidence.methods) : (place + 1) * len(evidence.methods)]
-        content: list[Block] = [Grid("", [*_HEADER, *_UNITS], list(map(_row, own)))]
+        content: list[Block] = [Grid("", [*_HEADER, *WORK], list(map(_row, own)))]
         if len(names) > 1 and len(gaps.get(name, ())) >= fewest_untied(1):
             content += _own_verdict(to_blocks(gaps[name]))
         if place < MOST_DRAWN and name in evidence.runs_by_instance:
@@ -58,7 +58,7 @@ def _row(cell: dict[Any, Any]) -> list[str]:
         number(cell["best"]) + MARK * cell["best_other_fleet"],
         number(cell["mean"], 2) + MARK * bool(cell["runs_other_fleet"]),
         *(number(round(cell[gap], 2) + 0.0, 2) for gap in ("gap_best", "gap_mean")),
-        *(amount(cell[unit]) for unit in _UNITS),
+        *(amount(cell[unit]) for unit in WORK),
     ]
 
 

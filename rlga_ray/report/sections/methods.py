@@ -11,6 +11,7 @@ from rlga_ray.report.document import Block, Chart, Grid, Text
 from rlga_ray.report.evidence import Evidence
 from rlga_ray.report.figures.methods import draw_gaps, draw_time_to_target
 from rlga_ray.report.inference import Floats
+from rlga_ray.report.summary import WORK
 from rlga_ray.report.wording import amount, counted, interval_of_mean, p_is, p_value, signed
 
 _MOST_GAP_ROWS = 30
@@ -29,8 +30,7 @@ def section(evidence: Evidence) -> list[Block]:
 def _standings(evidence: Evidence) -> Grid:
     trials, blocks = evidence.results.main, evidence.comparison.blocks
     is_paired = pd.MultiIndex.from_frame(trials[["instance", "run"]]).isin(evidence.gaps.index)
-    units = ["generations", "offspring", "seconds"]
-    work = trials[is_paired].groupby("method")[units].mean()
+    work = trials[is_paired].groupby("method")[WORK].mean()
     mean_ranks = blocks.values.rank(axis=1).mean()
     rows = [
         [
@@ -38,7 +38,7 @@ def _standings(evidence: Evidence) -> Grid:
             f"{blocks.values[method].mean():.3f}",
             interval_of_mean(blocks.values[method].to_numpy()).replace("+", ""),
             f"{mean_ranks[method]:.2f}",
-            *(amount(work[unit][method]) for unit in units),
+            *(amount(work[unit][method]) for unit in WORK),
         ]
         for method in blocks.values.columns
     ]
@@ -47,7 +47,7 @@ def _standings(evidence: Evidence) -> Grid:
         "the percentage above the least cost known or found on the instance; intervals resample "
         f"{blocks.unit}s. Equal generations are not equal work, so compare offspring and seconds."
     )
-    return Grid(caption, ["method", "mean gap (%)", "95% interval", "mean rank", *units], rows)
+    return Grid(caption, ["method", "mean gap (%)", "95% interval", "mean rank", *WORK], rows)
 
 
 def _tests(comparison: Comparison) -> list[Block]:

@@ -1,7 +1,6 @@
 """The verdict, the table, and whatever is missing from them."""
 
-from rlga_ray.experiment.campaign import FAILURES
-from rlga_ray.experiment.status import read_failures
+from rlga_ray.experiment.failures import FAILURES, read_failures
 from rlga_ray.report.document import Block, Fold, Grid, Text
 from rlga_ray.report.evidence import Evidence
 from rlga_ray.report.table import Table

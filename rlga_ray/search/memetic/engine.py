@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rlga_ray.control.actions import Intensity, Rates
 from rlga_ray.kernels.network import INFEASIBLE, Array
 from rlga_ray.search.engine import Order, Reading
 from rlga_ray.search.fixed_point import FixedPoint
@@ -77,11 +78,11 @@ class MemeticEngine:
             for total, feasible, changes, differences in zip(*sums, strict=True)
         ]
 
-    def work(self, order: Order) -> float:
+    def work(self, rates: Rates, intensity: Intensity) -> float:
         steps = self._settings.steps(self._customers)
         crossing = _CROSSING_STEPS * self._settings.brood
-        annealing = steps * order.intensity.effort * order.intensity.ruin
-        return (annealing + crossing * order.rates.crossover) / (steps + crossing)
+        annealing = steps * intensity.effort * intensity.ruin
+        return (annealing + crossing * rates.crossover) / (steps + crossing)
 
     def founding_generations(self, slot: int) -> int:
         return self._founding_generations[slot]

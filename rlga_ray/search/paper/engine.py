@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from rlga_ray.control.actions import Rates
+from rlga_ray.control.actions import Intensity, Rates
 from rlga_ray.kernels.compiler import Kernel
 from rlga_ray.kernels.draws import CERTAIN
 from rlga_ray.kernels.network import Array, Network
@@ -115,8 +115,8 @@ class PaperEngine:
             for total, unique, legs in zip(*rows, strict=True)
         ]
 
-    def work(self, order: Order) -> float:
-        unchanged = (1 - order.rates.crossover) * (1 - order.rates.mutation)
+    def work(self, rates: Rates, intensity: Intensity) -> float:
+        unchanged = (1 - rates.crossover) * (1 - rates.mutation)
         return 1 - unchanged * (1 - _COPYING_WORK)
 
     def founding_generations(self, slot: int) -> int:
