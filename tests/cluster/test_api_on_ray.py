@@ -57,8 +57,9 @@ with private_ray(cores=2, gpus=0):
 
     team = Team(instance, 2, print)
     team.prepare(replace(trial, stop=Stop(seconds=999)))
-    search = PartedSearch(problem, trial, time.monotonic() + 2.5)
+    search = PartedSearch(problem, trial, time.monotonic() + 999)
     search.advance(team.anneal, len(team), 0.5)
+    search.deadline = time.monotonic() + 2
     ray.kill(team._mates[0])
     while not search.is_over:
         in_parts = search.advance(team.anneal, len(team), 0.5)

@@ -14,6 +14,7 @@ from rlga_ray.kernels.floats import arcsine
 from rlga_ray.kernels.memetic import layout
 from rlga_ray.kernels.memetic.breeding import develop
 from rlga_ray.kernels.memetic.survival import count_differences
+from rlga_ray.problem.arrays import from_arrays
 from rlga_ray.problem.checker import check
 from rlga_ray.problem.generator import generate
 from rlga_ray.problem.library import load_instances
@@ -118,6 +119,14 @@ def test_a_warm_start_is_never_made_worse_and_an_overloaded_one_is_repaired():
     good = advance(problem, trial(100))
     assert advance(problem, trial(1, start=good.routes)).cost <= good.cost
     assert advance(problem, trial(30, start=[list(range(1, 121))])).cost < 1.05 * good.cost
+
+
+def test_a_customer_joins_a_route_that_only_passes_by():
+    crowd = [(500 + number % 8, 30 + number // 8) for number in range(60)]
+    points = [(0, 0), *crowd, (500, 0), (3000, 0)]
+    instance = from_arrays(coordinates=points, demands=[0] + [1] * 62, capacity=60)
+    apart = [list(range(1, 61)), [61], [62]]
+    assert len(advance(FixedPoint(instance, Backend()), trial(1, start=apart)).routes) == 2
 
 
 def test_a_large_instance_needs_no_matrix_and_can_be_annealed_in_parts():

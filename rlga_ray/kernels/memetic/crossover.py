@@ -13,8 +13,8 @@ from rlga_ray.kernels.memetic.chain import (
     remove_string,
 )
 from rlga_ray.kernels.memetic.layout import (
-    GAPS,
     REMOVED,
+    RUINED,
     UNSERVED,
     Chain,
 )
@@ -32,7 +32,7 @@ def exchange_routes(
     Each further route is the mate's route of such a customer, so the exchange follows the
     parents' differences and stops where they cover the same customers.
     """
-    chain.tally[REMOVED] = chain.tally[GAPS] = donated = 0
+    chain.tally[REMOVED] = chain.tally[RUINED] = donated = 0
     customer = _differing_customer(network, chain, mate, draw(key, 0))
     wanted = 1 + draw_below(key, 1, most_routes)
     for route in range(len(network.demands), len(chain.routes)):
@@ -47,7 +47,7 @@ def exchange_routes(
     left = chain.tally[REMOVED]
     for index in range(donated):
         last = find_spare_route(network, chain)
-        chain.gaps[index] = last
+        chain.ruined[index] = last
         customer = int64(mate[chain.focus[index]])
         while not is_depot(network, customer):
             if chain.routes[customer] != UNSERVED:
@@ -55,7 +55,7 @@ def exchange_routes(
             chain.marks[customer] = 0
             insert(network, chain, customer, last)
             last, customer = customer, int64(mate[customer])
-    chain.tally[REMOVED], chain.tally[GAPS] = left, min(donated, 2)
+    chain.tally[REMOVED], chain.tally[RUINED] = left, min(donated, 2)
 
 
 @portable

@@ -8,11 +8,12 @@ from rlga_ray.kernels.network import Array
 
 UNSERVED = 0  # the route of a customer that is in none
 NO_COST = 1 << 60
+VECTOR = 8  # hot loops run a multiple of this, since a remainder is several times as slow
 
 # Places in Chain.tally.
 COST, OVERLOAD, OVERTIME, EMPTY_ROUTES, LOAD_CHARGES = range(5)  # the totals, which `undo` restores
 TOTALS = 5  # the next five places hold them as of the last commit
-LOGGED, REMOVED, GAPS, SPARE_ROUTE, UNSAVED, FOCUSED, BEST_COST, FEWEST_ROUTES = range(10, 18)
+LOGGED, REMOVED, RUINED, SPARE_ROUTE, UNSAVED, FOCUSED, BEST_COST, FEWEST_ROUTES = range(10, 18)
 # The part of the tariff that all routes share; see `tariff`.
 LOAD_SHIFT, CREDITED_ROOM, MILD_OVERLOAD, STEEP_PRICE, FEE = range(18, 23)
 TALLY_SIZE = 23
@@ -36,6 +37,7 @@ class Tactics(NamedTuple):
     population: int
     longest_string: int
     insertion_neighbours: int
+    scanned_routes: int  # at whose ends a customer is tried
     reconnection_slack: int  # the distance that a reconnection may add, in the hope of a repair
     repairable_load: int  # and the overload
     brood: int  # exchanges tried for one child
@@ -86,7 +88,7 @@ class Chain(NamedTuple):
     prices: Array  # float64 (2,)
     log: Array  # uint32 (5 * entries,): a node and its four fields before each change
     removed: Array  # uint32 (nodes,)
-    gaps: Array  # uint32 (nodes,): the node before each removed string
+    ruined: Array  # uint32 (nodes + VECTOR,): the routes that they came from
     keys: Array  # int64 (nodes,): scratch
     marks: Array  # uint8 (nodes,): scratch, all zero between uses
     focus: Array  # uint32 (nodes,): the customers around which annealing works
@@ -146,7 +148,7 @@ def chain_of(lanes: Chain, lane: int) -> Chain:
         lanes.prices[lane],
         lanes.log[lane],
         lanes.removed[lane],
-        lanes.gaps[lane],
+        lanes.ruined[lane],
         lanes.keys[lane],
         lanes.marks[lane],
         lanes.focus[lane],

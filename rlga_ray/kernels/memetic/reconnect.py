@@ -3,7 +3,7 @@
 import numpy as np
 
 from rlga_ray.kernels.compiler import portable, subroutine
-from rlga_ray.kernels.draws import draw_below
+from rlga_ray.kernels.draws import draw, draw_below
 from rlga_ray.kernels.integers import int64, unsigned
 from rlga_ray.kernels.memetic.chain import (
     between,
@@ -20,6 +20,8 @@ from rlga_ray.kernels.memetic.layout import (
 )
 from rlga_ray.kernels.network import Network
 
+_TRIES = 3  # most end at the first, cheap test
+
 
 @portable
 def reconnect(
@@ -31,6 +33,21 @@ def reconnect(
     key: np.uint64,
 ) -> bool:
     """Cut a leg at the customer and one at a neighbour, and rejoin the ends if it looks good."""
+    for attempt in range(_TRIES):
+        if _try_one(network, near, tactics, chain, customer, draw(key, attempt)):
+            return True
+    return False
+
+
+@portable
+def _try_one(
+    network: Network,
+    near: Neighbourhood,
+    tactics: Tactics,
+    chain: Chain,
+    customer: int,
+    key: np.uint64,
+) -> bool:
     neighbour = near.nearest[unsigned(customer), draw_below(key, 0, tactics.insertion_neighbours)]
     sides = draw_below(key, 1, 4)
     first = int64(chain.predecessors[unsigned(customer)]) if sides & 1 else int64(customer)

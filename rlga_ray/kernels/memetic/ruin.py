@@ -7,8 +7,8 @@ from rlga_ray.kernels.draws import draw, draw_below
 from rlga_ray.kernels.integers import int64, unsigned
 from rlga_ray.kernels.memetic.chain import is_depot, remove_string
 from rlga_ray.kernels.memetic.layout import (
-    GAPS,
     REMOVED,
+    RUINED,
     UNSERVED,
     Chain,
     Neighbourhood,
@@ -34,27 +34,27 @@ def ruin(
     # Uniform in [1, 4 * mean_removed / (1 + longest_string)), which gives that mean.
     span = 4 * mean_removed - tactics.longest_string - 1
     strings = 1 + draw_below(key, 0, max(span, 1)) // (tactics.longest_string + 1)
-    gaps = 0
+    ruined = 0
     for rank in range(near.nearest.shape[1] + 1):
         customer = near.nearest[unsigned(centre), rank - 1] if rank > 0 else unsigned(centre)
         route = chain.routes[customer]
         if route == UNSERVED or chain.marks[route]:
             continue
-        chain.marks[route] = 1
-        chain.gaps[gaps] = _remove_around(network, tactics, chain, customer, draw(key, rank + 1))
-        gaps += 1
-        if gaps == strings:
+        chain.marks[route], chain.ruined[ruined] = 1, route
+        _remove_around(network, tactics, chain, customer, draw(key, rank + 1))
+        ruined += 1
+        if ruined == strings:
             break
-    chain.tally[GAPS] = gaps
-    for gap in range(gaps):
-        chain.marks[chain.routes[chain.gaps[gap]]] = 0
+    chain.tally[RUINED] = ruined
+    for index in range(ruined):
+        chain.marks[chain.ruined[index]] = 0
 
 
 @portable
 def _remove_around(
     network: Network, tactics: Tactics, chain: Chain, customer: int, key: np.uint64
-) -> int:
-    """Remove a string that holds `customer`, or its two ends; return the node before it."""
+) -> None:
+    """Remove a string that holds `customer`, or its two ends."""
     size = int64(chain.sizes[chain.routes[customer]])
     length = 1 + draw_below(key, 0, min(size, tactics.longest_string))
     spared = 0
@@ -71,5 +71,5 @@ def _remove_around(
         for _ in range(spared - 1):
             start = start if is_depot(network, start) else int64(chain.successors[unsigned(start)])
         if length == 0 or is_depot(network, start):
-            return int64(before)
+            return
         piece = length

@@ -35,7 +35,7 @@ def load_charge(chain: Chain, route: int, excess: int) -> int:
     charge = chain.load_prices[unsigned(route)] * max(excess, 0)
     charge += chain.room_credits[unsigned(route)] * max(min(excess, 0), -tally[CREDITED_ROOM])
     charge += tally[STEEP_PRICE] * max(excess - tally[MILD_OVERLOAD], 0)
-    return int64(charge + (tally[FEE] if excess > 0 else 0))
+    return int64(charge + tally[FEE] * int64(excess > 0))
 
 
 @subroutine

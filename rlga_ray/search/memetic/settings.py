@@ -8,7 +8,7 @@ from pydantic import Field
 from rlga_ray.schema import Schema
 from rlga_ray.search.stop import Stop
 
-STEPS_A_SECOND = 800_000  # roughly, on one core; it only sizes the population
+STEPS_A_SECOND = 1_000_000  # roughly, on one core; it only sizes the population
 MATRIX_NODES = 2_000  # beyond this, distances come from coordinates where the metric allows
 POINT_METRICS = ("EUC_2D", "GREAT_CIRCLE")
 DEFAULT_RATES = {"crossover_rate": 0.9, "mutation_rate": 0.1}
@@ -21,7 +21,6 @@ _SHORT_ROUTE, _MOST_STRETCH = 20, 8  # customers, and multiples of that
 
 class RouteTactics(NamedTuple):
     longest_string: int
-    insertion_neighbours: int
     start_temperature: float
 
 
@@ -45,7 +44,6 @@ class MemeticSettings(Schema):
         stretch = min(max(customers_a_route / _SHORT_ROUTE, 1), _MOST_STRETCH)
         return RouteTactics(
             min(self.longest_string or round(6 * stretch**0.5), max(2, int(customers_a_route))),
-            self.insertion_neighbours or round(15 / stretch**0.25),
             self.start_temperature or 0.8 * stretch,
         )
 
@@ -81,7 +79,7 @@ class MemeticSettings(Schema):
 
     def founding(self, customers: int, stop: Stop) -> float:
         """The share of the budget for annealing the founders."""
-        return self.founding_share or min(1.0, max(0.45, 1.5 / self.members(customers, stop)))
+        return self.founding_share or min(1.0, max(0.65, 1.5 / self.members(customers, stop)))
 
     def founding_generations(self, customers: int, stop: Stop) -> float:
         """Where the budget has no length that founding could be a share of."""

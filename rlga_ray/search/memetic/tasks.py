@@ -17,9 +17,9 @@ _FOUNDERS_END_HEAT = 2.0  # times the end temperature; their children cool furth
 
 # Founders are free to overload at first and are then pressed to feasibility. These are the values
 # at four points of their progress, in the distance to the tenth neighbour.
-_PROGRESS = (0.0, 0.55, 0.85, 1.0)
+_PROGRESS = (0.0, 0.35, 0.8, 1.0)
 _BASE_PRICES = (0.7, 0.7, 4.0, 10.0)  # for one average customer too many
-_FEE = 0.2  # at the third point; at the last, it outweighs any new route
+_FEE = 0.3  # at the third point; at the last, it outweighs any new route
 _RADIAL_PRICE = 1.15
 _RADIAL_CREDIT = 0.7
 _GROWTH, _LAST_GROWTH, _DECAY = 0.05, 0.25, 0.007  # of surcharges, in a stage

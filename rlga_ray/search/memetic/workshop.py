@@ -10,6 +10,7 @@ from rlga_ray.kernels.memetic.layout import (
     IDLE,
     NO_COST,
     TALLY_SIZE,
+    VECTOR,
     Chain,
     Neighbourhood,
     Pool,
@@ -59,9 +60,10 @@ class Workshop:
         self._backend, xp = problem.backend, problem.backend.xp
         self._network, self._near = problem.derived(_on_device)
         self._customers, rows = problem.instance.customers, trials * population
-        routes = min(self._network.most_routes, extent.routes + extent.routes // 5 + 5)
+        roomy = extent.routes + extent.routes // 5 + 5
+        routes = min(self._network.most_routes, roomy + -roomy % VECTOR)
         nodes, in_use = 1 + self._customers + routes, 2 + extent.customers + routes
-        self._tactics = _tactics(problem.derived(Geography), settings, population, extent)
+        self._tactics = _tactics(problem.derived(Geography), settings, population, extent, routes)
         self._keys = xp.zeros(trials, np.uint64)
         self._tasks = xp.zeros((trials, len(Task._fields)), np.float64)
         self._differences = xp.zeros(rows, np.int64)
@@ -95,7 +97,7 @@ class Workshop:
             prices=lanes(np.float64, 2),
             log=lanes(np.uint32, _LOG_WORDS_A_NODE * in_use),
             removed=lanes(np.uint32, in_use),
-            gaps=lanes(np.uint32, in_use),
+            ruined=lanes(np.uint32, in_use + VECTOR),
             keys=lanes(np.int64),
             marks=lanes(np.uint8),
             focus=lanes(np.uint32, in_use),
@@ -151,15 +153,18 @@ def _on_device(problem: FixedPoint) -> tuple[Network, Neighbourhood]:
 
 
 def _tactics(
-    geography: Geography, settings: MemeticSettings, population: int, extent: Extent
+    geography: Geography, settings: MemeticSettings, population: int, extent: Extent, slots: int
 ) -> Tactics:
     capacity = max(geography.network.capacity >> geography.load_shift, 1)
     mean_load = geography.mean_demand / 2**geography.load_shift
     by_routes = settings.for_routes(extent.customers / extent.routes)
+    neighbours = settings.insertion_neighbours or 2 * VECTOR
+    scanned = VECTOR * (3 if geography.network.has_matrix else 1)  # roots take longer
     return Tactics(
         population=population,
         longest_string=by_routes.longest_string,
-        insertion_neighbours=min(by_routes.insertion_neighbours, geography.nearest.shape[1]),
+        insertion_neighbours=min(neighbours, geography.nearest.shape[1]),
+        scanned_routes=slots if slots <= 2 * scanned else scanned,
         reconnection_slack=int(geography.unit / 2),
         repairable_load=int(2 * geography.mean_demand),
         brood=settings.brood,
