@@ -103,8 +103,9 @@ def on_an_experiment(count: int) -> Iterator[Row]:
     with LoopbackCluster() as cluster:
         cluster.start_head(dashboard=True)
         cluster.add_node(cores=2)
-        submit = "submit", experiment, "--address", cluster.url, "--out", f"job-{count}"
-        yield "`submit`", command(*submit, repeats=1)
+        for turn in ("first", "next"):
+            submit = "submit", experiment, "--address", cluster.url, "--out", f"{turn}-{count}"
+            yield f"`submit`, a cluster's {turn} job", command(*submit, repeats=1)
 
 
 def show(title: str, columns: dict[str, Iterator[Row]]) -> None:

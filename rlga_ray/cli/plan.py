@@ -5,7 +5,7 @@ from rlga_ray.errors import notify
 from rlga_ray.experiment.estimates import expected_seconds
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.manifest import earlier_manifest
-from rlga_ray.experiment.store import SCORE_COLUMNS, Store, scores_of
+from rlga_ray.experiment.store import Store
 from rlga_ray.progress import clock
 from rlga_ray.schema import Schema
 
@@ -14,7 +14,7 @@ def describe_plan(launch: Launch, folder: Folder) -> str:
     plan = launch.manifest.plan()
     experiment = plan.experiment
     earlier_manifest(folder, notify)
-    scores = scores_of(Store(folder, notify).read(SCORE_COLUMNS))
+    scores = Store(folder, notify).scores()
 
     lines = [f"Instances, {experiment.runs} runs each, seed {experiment.seed}:"]
     for facts in (plan.facts[name] for name in experiment.instances):

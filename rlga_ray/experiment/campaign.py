@@ -12,7 +12,7 @@ from rlga_ray.experiment.identity import PlannedTrial, Score
 from rlga_ray.experiment.manifest import HISTORY, Manifest
 from rlga_ray.experiment.queue import Task, TaskQueue
 from rlga_ray.experiment.records import to_table
-from rlga_ray.experiment.store import PARTS, SCORE_COLUMNS, Store, scores_of
+from rlga_ray.experiment.store import PARTS, Store
 from rlga_ray.search.devices import DeviceChoice
 from rlga_ray.search.trial import Outcome, TrialState
 
@@ -58,7 +58,7 @@ class Campaign:
         folder.delete(FAILURES)  # they get another chance
         self._store, self._checkpoints = Store(folder, notify), Checkpoints(folder, notify)
         self._store.set_damaged_aside()
-        self._scores = scores_of(self._store.read(SCORE_COLUMNS))
+        self._scores = self._store.scores()
         # Until its pilot decides, a method's trials count as those of the first cell.
         self._undecided = {
             name: sum(map(expected_seconds, self.plan.main_trials(name)))

@@ -8,7 +8,7 @@ from rlga_ray.experiment.failures import read_failures
 from rlga_ray.experiment.folder import Folder
 from rlga_ray.experiment.lease import live_driver
 from rlga_ray.experiment.manifest import Manifest
-from rlga_ray.experiment.store import SCORE_COLUMNS, Store, scores_of
+from rlga_ray.experiment.store import Store
 
 JOB_LINK = "store/job"  # names the folder on a cluster's head that a submitted job writes to
 
@@ -30,7 +30,7 @@ class Status:
 def read_status(folder: Folder, notify: Notify) -> Status:
     plan = Manifest.read(folder).plan()
     driver = live_driver(folder)
-    scores = scores_of(Store(folder, notify).read(SCORE_COLUMNS))
+    scores = Store(folder, notify).scores()
     done = sum(planned.key in scores for planned in plan.known_trials(scores))
     failed = read_failures(folder, notify)
     ended = scores.keys() | {(trial["method"], trial["trial_id"]) for trial in failed}

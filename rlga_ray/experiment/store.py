@@ -13,7 +13,6 @@ from rlga_ray.experiment.identity import Key, Score
 from rlga_ray.experiment.records import ADDED_COLUMNS, TRIAL_SCHEMA, keys_of, take_rows, to_parquet
 
 PARTS = "store/parts"
-SCORE_COLUMNS = ["method", "trial_id", "cost", "offspring_to_best"]
 # Small parts are merged, so that a folder opens quickly and no write grows with the experiment.
 _FULL_PART_BYTES = 2 << 20
 _MOST_SMALL_PARTS = 64
@@ -46,24 +45,17 @@ class Store:
 
     def read(self, columns: list[str]) -> pa.Table:
         """Columns of all trials, each trial once, and its `part`. Safe beside a running driver."""
-        tables: dict[str, pa.Table | None] = {}
-        # A merge writes its part before it deletes the old ones, so listing again finds them.
-        while unread := [name for name in self.parts() if name not in tables]:
-            vanished = False
-            for name in unread:
-                tables[name] = None
-                try:
-                    table = self.read_part(name, columns)
-                    tables[name] = table.append_column("part", pa.repeat(name, len(table)))
-                except FileNotFoundError:
-                    vanished = True
-                except DamagedPartError as error:
-                    self._notify(f"{error}; its trials count as missing")
-            if not vanished:
-                break
+        found = [
+            table.append_column("part", pa.repeat(name, len(table)))
+            for name, table in self._read_parts(columns)
+        ]
         empty = TRIAL_SCHEMA.append(pa.field("part", pa.string())).empty_table()
-        found = [table for table in tables.values() if table is not None]
         return _distinct([empty.select([*columns, "part"]), *found])
+
+    def scores(self) -> dict[Key, Score]:
+        """Builds no Arrow array, since the first one imports pandas."""
+        parts = self._read_parts(["method", "trial_id", *Score._fields])
+        return {key: score for _, table in parts for key, score in scores_of(table).items()}
 
     def append(self, trials: pa.Table) -> None:
         if self._small is None:
@@ -98,6 +90,21 @@ class Store:
             except DamagedPartError as error:
                 moved_to = self._folder.set_aside(f"{PARTS}/{name}")
                 self._notify(f"{error}; it is now {moved_to}, and its trials run again")
+
+    def _read_parts(self, columns: list[str]) -> Iterator[tuple[str, pa.Table]]:
+        tried: set[str] = set()
+        has_vanished = True
+        # A merge writes its part before it deletes the old ones, so listing again finds them.
+        while has_vanished:
+            has_vanished = False
+            for name in sorted(self.parts().keys() - tried):
+                tried.add(name)
+                try:
+                    yield name, self.read_part(name, columns)
+                except FileNotFoundError:
+                    has_vanished = True
+                except DamagedPartError as error:
+                    self._notify(f"{error}; its trials count as missing")
 
     def _write(self, trials: pa.Table) -> dict[str, int]:
         """Store a part; return its name and size if it is still small."""
