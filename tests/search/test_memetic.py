@@ -123,9 +123,10 @@ def test_a_warm_start_is_never_made_worse_and_an_overloaded_one_is_repaired():
 
 def test_a_customer_joins_a_route_that_only_passes_by():
     crowd = [(500 + number % 8, 30 + number // 8) for number in range(60)]
-    points = [(0, 0), *crowd, (500, 0), (3000, 0)]
-    instance = from_arrays(coordinates=points, demands=[0] + [1] * 62, capacity=60)
-    apart = [list(range(1, 61)), [61], [62]]
+    far = [(3000 + number % 8, number // 8) for number in range(55)]
+    points = [(0, 0), *crowd, (500, 0), *far]
+    instance = from_arrays(coordinates=points, demands=[0] + [1] * 116, capacity=60)
+    apart = [list(range(1, 61)), [61], list(range(62, 117))]
     assert len(advance(FixedPoint(instance, Backend()), trial(1, start=apart)).routes) == 2
 
 
