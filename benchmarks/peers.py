@@ -24,7 +24,6 @@ from rlga_ray.problem.library import locate
 RLGA_SETTINGS = {
     "rlga": {},
     "rlga-no-crossover": {"crossover_rate": 0},
-    "rlga-no-culling": {"founding_share": 0.65},
     "rlga-one-chain": {"population_size": 1},
     "rlga-q-learning": {"controller": "q-learning"},
     "rlga-random-rates": {"controller": "random"},

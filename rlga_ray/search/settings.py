@@ -8,14 +8,14 @@ from rlga_ray.control.policy import FEATURES, STEERED, shipped_policy
 from rlga_ray.control.settings import ControlSettings
 from rlga_ray.errors import InputError
 from rlga_ray.problem.instance import Instance
-from rlga_ray.search.memetic.settings import CROWDING, DEFAULT_RATES, MemeticSettings
+from rlga_ray.search.memetic.settings import DEFAULT_RATES, MemeticSettings
 from rlga_ray.search.paper.settings import MAX_CUSTOMERS, MAX_POPULATION, PaperSettings
 from rlga_ray.search.stop import Stop
 
 EngineName = Literal["paper", "memetic"]
 
 # Part of every trial id. Raise it with any change that alters what a seeded trial returns.
-ALGORITHM_VERSIONS = {"paper": 1, "memetic": 4}
+ALGORITHM_VERSIONS = {"paper": 1, "memetic": 3}
 ENGINE_SETTINGS = {"paper": PaperSettings.model_fields, "memetic": MemeticSettings.model_fields}
 
 
@@ -49,10 +49,9 @@ class Settings(MemeticSettings, PaperSettings, ControlSettings):
         return self
 
     def state_bytes(self, customers: int, stop: Stop) -> int:
-        """Of a paused trial's population, at most."""
+        """Of a paused trial's population."""
         if self.engine == "memetic":
-            crowding = CROWDING if self.leaves_room_to_cull(customers, stop) else 1
-            return 12 * (customers + 50) * crowding * self.members(customers, stop)
+            return 12 * (customers + 50) * self.members(customers, stop)
         return (2 * customers + 16) * self.population(customers)
 
     def bytes_needed(self, subject: str, instance: Instance, stop: Stop, available: float) -> int:

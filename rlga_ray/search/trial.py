@@ -27,15 +27,9 @@ class Trial:
     def shape(self, instance_digest: str, customers: int) -> Hashable:
         """Trials can share their launches if this is equal."""
         settings = self.settings
-        members = settings.engine == "memetic" and (
-            settings.members(customers, self.stop),
-            self.may_cull(customers),
-        )
+        members = settings.engine == "memetic" and settings.members(customers, self.stop)
         values = (getattr(settings, name) for name in ENGINE_SETTINGS[settings.engine])
         return instance_digest, settings.engine, members, *values
-
-    def may_cull(self, customers: int) -> bool:
-        return not self.start and self.settings.leaves_room_to_cull(customers, self.stop)
 
 
 @dataclass

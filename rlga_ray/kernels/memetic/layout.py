@@ -101,7 +101,6 @@ class Pool(NamedTuple):
 
     current: Array  # uint32 (rows, nodes): a founder may be infeasible
     objectives: Array  # int64 (rows,): of `current`, under the last tariff
-    records: Array  # float64 (rows,): the sum of those, since founders were last ranked
     best: Array  # uint32 (rows, nodes): the best feasible state of each
     costs: Array  # int64 (rows,): of `best`; NO_COST if there is none yet
     prices: Array  # float64 (rows, 2)

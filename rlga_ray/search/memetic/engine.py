@@ -6,47 +6,39 @@ from rlga_ray.control.actions import Intensity, Rates
 from rlga_ray.kernels.network import INFEASIBLE, Array
 from rlga_ray.search.engine import Order, Reading
 from rlga_ray.search.fixed_point import FixedPoint
-from rlga_ray.search.memetic.culling import end_round, round_at, with_crowd
 from rlga_ray.search.memetic.geography import Geography
 from rlga_ray.search.memetic.start import first_routes
 from rlga_ray.search.memetic.tasks import breeding_task, founding_task
 from rlga_ray.search.memetic.workshop import MEASURE, Assignment, Extent, Workshop
 from rlga_ray.search.trial import Arrays, Routes, Trial
 
-_SAVED = ("current", "records", "best", "costs", "prices", "surcharges", "spreads")
+_SAVED = ("current", "best", "costs", "prices", "surcharges", "spreads")
 _CROSSING_STEPS = 6  # one exchange of routes takes about as long as these
 
 
 class MemeticEngine:
     def __init__(self, problem: FixedPoint, trials: list[Trial]) -> None:
-        self._problem, self._backend = problem, problem.backend
-        self._customers = problem.instance.customers
+        self._problem, self._trials, self._backend = problem, trials, problem.backend
+        self._customers, first = problem.instance.customers, trials[0]
         self._geography = problem.derived(Geography)
-        self._start = first_routes(problem, trials[0].start)
-        crowded = [with_crowd(trial, problem.instance, len(self._start)) for trial in trials]
-        self._trials = [crowd or trial for crowd, trial in zip(crowded, trials, strict=True)]
-        self._culls, first = any(crowded), self._trials[0]
+        self._start = first_routes(problem, first.start)
         self._extent, self._settings = Extent.of([self._start]), first.settings
         self.children = first.settings.members(self._customers, first.stop)
         self._shop = Workshop(problem, first.settings, len(trials), self.children, self._extent)
         self._pool = self._shop.pool
         self._founding_generations = [0] * len(trials)
         self._is_breeding = [False] * len(trials)
-        self._rounds = [0] * len(trials)
 
     def populate(self, keys: list[int | None]) -> None:
         for slot in (slot for slot, key in enumerate(keys) if key is not None):
             self._shop.place(self._rows(slot), self._start)
             self._founding_generations[slot], self._is_breeding[slot] = 0, False
-            self._rounds[slot] = 0
         self._shop.develop([None if key is None else MEASURE for key in keys])
 
     def evolve(self, orders: list[Order | None]) -> None:
         self._shop.develop(
             [order and self._assign(slot, order) for slot, order in enumerate(orders)]
         )
-        if self._culls:
-            self._pool.records[...] += self._pool.objectives
 
     def welcome(self, routes: Routes) -> None:
         """Let a solution from elsewhere replace the first trial's worst, if it beats them all."""
@@ -102,15 +94,15 @@ class MemeticEngine:
 
     def snapshot(self, slot: int) -> Arrays:
         rows, to_host = self._rows(slot), self._backend.to_host
-        phase = self._founding_generations[slot], self._is_breeding[slot], self._rounds[slot]
+        phase = np.array([self._founding_generations[slot], self._is_breeding[slot]])
         return {name: to_host(getattr(self._pool, name)[rows]) for name in _SAVED} | {
-            "phase": np.array(phase)
+            "phase": phase
         }
 
     def restore(self, slot: int, snapshot: Arrays) -> None:
         for name in _SAVED:
             getattr(self._pool, name)[self._rows(slot)] = self._backend.xp.asarray(snapshot[name])
-        founding, is_breeding, self._rounds[slot] = snapshot["phase"].tolist()
+        founding, is_breeding = snapshot["phase"].tolist()
         self._founding_generations[slot], self._is_breeding[slot] = founding, bool(is_breeding)
 
     def _assign(self, slot: int, order: Order) -> Assignment:
@@ -121,9 +113,6 @@ class MemeticEngine:
         )
         if founded <= 1:
             self._founding_generations[slot] = order.generation
-            if self._culls and round_at(founded) > self._rounds[slot]:
-                self._rounds[slot] = round_at(founded)
-                end_round(self._backend, self._pool, self._rows(slot), self._rounds[slot])
             task = founding_task(self._geography, trial, self._extent, self.children, founded)
             return order.key, task
         if not self._is_breeding[slot]:

@@ -11,13 +11,11 @@ from rlga_ray.search.stop import Stop
 STEPS_A_SECOND = 1_000_000  # roughly, on one core; it only sizes the population
 MATRIX_NODES = 2_000  # beyond this, distances come from coordinates where the metric allows
 POINT_METRICS = ("EUC_2D", "GREAT_CIRCLE")
-CROWDING = 5  # times the usual population, where founders are culled
 DEFAULT_RATES = {"crossover_rate": 0.9, "mutation_rate": 0.1}
 
 _OPEN_ENDED_EFFORT = 40_000  # steps a customer, assumed where only `stall` ends a trial
 _EFFORT_A_MEMBER_SQUARED = 400
 _LARGEST_POPULATION = 100
-_LEAST_CULLING_EFFORT, _MOST_CULLING_CUSTOMERS = 30_000, 400
 _SHORT_ROUTE, _MOST_STRETCH = 20, 8  # customers, and multiples of that
 
 
@@ -78,13 +76,6 @@ class MemeticSettings(Schema):
             math.sqrt(effort / _EFFORT_A_MEMBER_SQUARED), effort / _least_effort(customers)
         )
         return min(max(1, int(members)), _LARGEST_POPULATION)
-
-    def leaves_room_to_cull(self, customers: int, stop: Stop) -> bool:
-        """It takes a budget that a crowd can share, and an instance small enough to rank whole."""
-        if self.population_size or self.founding_share or customers > _MOST_CULLING_CUSTOMERS:
-            return False
-        is_shared = bool(stop.seconds or stop.offspring) and not stop.generations
-        return is_shared and self.effort(customers, stop) >= _LEAST_CULLING_EFFORT
 
     def founding(self, customers: int, stop: Stop) -> float:
         """The share of the budget for annealing the founders."""

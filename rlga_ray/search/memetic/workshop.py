@@ -70,7 +70,6 @@ class Workshop:
         self.pool = Pool(
             current=xp.zeros((rows, nodes), np.uint32),
             objectives=xp.zeros(rows, np.int64),
-            records=xp.zeros(rows, np.float64),
             best=xp.zeros((rows, nodes), np.uint32),
             costs=xp.zeros(rows, np.int64),
             prices=xp.zeros((rows, 2), np.float64),
@@ -116,7 +115,6 @@ class Workshop:
             successors[[depot, *route]] = [*route, depot]
         pool.current[rows] = self._backend.xp.asarray(successors)
         pool.costs[rows], pool.prices[rows], pool.surcharges[rows] = NO_COST, 1, 0
-        pool.records[rows] = 0
 
     def develop(self, assignments: list[Assignment | None]) -> None:
         """One generation of each trial."""
