@@ -80,8 +80,7 @@ class Store:
                 known.update(keys_of(new))
 
     def keys(self) -> set[Key]:
-        parts = self._read_parts(["method", "trial_id"])
-        return {key for _, table in parts for key in keys_of(table)}
+        return set(keys_of(self.read(["method", "trial_id"])))
 
     def set_damaged_aside(self) -> None:
         """Read every part in full, so that trials in a damaged one are run again."""
