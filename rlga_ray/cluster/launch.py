@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
 
-import joblib
 import psutil
 
 from rlga_ray.cluster.connection import connect, is_ray_running, require_listener
@@ -84,6 +83,8 @@ def prepare(loaded: LoadedExperiment, options: RunOptions) -> Launch:
     note = _describe_auto(automatic, f"the {gpus} GPU{'s' * (gpus > 1)} that CUDA sees")
     if automatic and not gpus:
         note = f"device auto: the CPU, because {why_none}"
+    import joblib
+
     cores = options.workers or max(1, min(joblib.cpu_count(), int(memory // per_actor)))
     return Launch(loaded, manifest, options, cores, gpus, note)
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from rlga_ray.control.actions import Intensity, Rates
 from rlga_ray.control.base import Controller
+from rlga_ray.control.policy import OUTPUTS
 from rlga_ray.control.settings import ControlSettings
 from rlga_ray.control.states import Feedback
 
-_OUTPUTS = Rates._fields + Intensity._fields  # a policy may lack the intensities
 _EXPLORATION = 0.15  # the most that an output is moved, to see what comes of it
 _LEARNING_RATE = 0.1
 _MEMORY = 0.9  # of the usual reward, from one decision to the next
@@ -32,7 +32,7 @@ class Learned(Controller):
     def __init__(self, settings: ControlSettings) -> None:
         super().__init__(settings)
         weights = settings.policy_weights or {}
-        self.weights = np.array([weights[name] for name in _OUTPUTS[: len(weights)]])
+        self.weights = np.array([weights[name] for name in OUTPUTS[: len(weights)]])
         self.multiples = [1.0, 1.0]
         self.usual_reward = 0.0
         self.tried = np.zeros_like(self.weights)  # the last exploration, as a change of weights
@@ -49,7 +49,7 @@ class Learned(Controller):
             self.tried = np.outer(nudges, state)
         outputs = {
             name: nudge + math.fsum(w * x for w, x in zip(row, state, strict=True))
-            for name, row, nudge in zip(_OUTPUTS, self.weights.tolist(), nudges, strict=False)
+            for name, row, nudge in zip(OUTPUTS, self.weights.tolist(), nudges, strict=False)
         }
         self.multiples = [
             round(4 ** _clip(outputs.get(name, 0), -_WIDEST_OUTPUT, _WIDEST_OUTPUT), 3)

@@ -10,10 +10,8 @@ from rlga_ray.errors import InputError, read_input
 
 FORMAT, FORMAT_VERSION = "rlga-ray policy", 1
 FEATURES = ("constant", "budget", "stall", "distance", "size")
-STEERED = {
-    "paper": ("crossover", "mutation"),
-    "memetic": ("crossover", "mutation", "ruin", "effort"),
-}
+OUTPUTS = ("crossover", "mutation", "ruin", "effort")
+STEERED = {"paper": OUTPUTS[:2], "memetic": OUTPUTS}
 Weights = dict[str, list[float]]  # for each thing steered, in the order of FEATURES
 
 

@@ -80,7 +80,8 @@ class Store:
                 known.update(keys_of(new))
 
     def keys(self) -> set[Key]:
-        return set(keys_of(self.read(["method", "trial_id"])))
+        parts = self._read_parts(["method", "trial_id"])
+        return {key for _, table in parts for key in keys_of(table)}
 
     def set_damaged_aside(self) -> None:
         """Read every part in full, so that trials in a damaged one are run again."""

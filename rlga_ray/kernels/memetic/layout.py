@@ -88,7 +88,7 @@ class Chain(NamedTuple):
     prices: Array  # float64 (2,)
     log: Array  # uint32 (5 * entries,): a node and its four fields before each change
     removed: Array  # uint32 (nodes,)
-    ruined: Array  # uint32 (nodes + VECTOR,): the routes that they came from
+    ruined: Array  # uint32 (nodes + VECTOR,): the routes that `recreate` is sure to try
     keys: Array  # int64 (nodes,): scratch
     marks: Array  # uint8 (nodes,): scratch, all zero between uses
     focus: Array  # uint32 (nodes,): the customers around which annealing works
