@@ -24,6 +24,13 @@ def draw_below(key: np.uint64, counter: int, bound: int) -> int:
 
 
 @portable
+def pick_below(key: np.uint64, choice: int, bound: int) -> int:
+    """A quicker `draw_below`, for a few choices with constant numbers and a key from `draw`."""
+    bits = key * (draw(uint64(0), choice) | uint64(1))
+    return int64(((bits >> uint64(32)) * uint64(bound)) >> uint64(32))
+
+
+@portable
 def happens(key: np.uint64, counter: int, chance: int) -> bool:
     return draw_below(key, counter, CERTAIN) < chance
 

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from rlga_ray.control.actions import Rates
 from rlga_ray.kernels.floats import arcsine
-from rlga_ray.kernels.memetic import layout
+from rlga_ray.kernels.memetic import layout, links
 from rlga_ray.kernels.memetic.breeding import develop
 from rlga_ray.kernels.memetic.survival import count_differences
+from rlga_ray.kernels.memetic.tariff import load_price, room_credit
 from rlga_ray.problem.arrays import from_arrays
 from rlga_ray.problem.checker import check
 from rlga_ray.problem.generator import generate
@@ -42,9 +43,9 @@ def load_charge(chain, route, excess):
     """Unit by unit."""
     tally = chain.tally
     units = math.ceil(excess / 2 ** tally[layout.LOAD_SHIFT])
-    charge = -chain.room_credits[route] * min(max(-units, 0), tally[layout.CREDITED_ROOM])
+    charge = -room_credit(chain, route) * min(max(-units, 0), tally[layout.CREDITED_ROOM])
     for unit in range(units):
-        charge += chain.load_prices[route] + tally[layout.FEE] * (unit == 0)
+        charge += load_price(chain, route) + tally[layout.FEE] * (unit == 0)
         charge += tally[layout.STEEP_PRICE] * (unit >= tally[layout.MILD_OVERLOAD])
     return charge
 
@@ -60,15 +61,16 @@ class Recounting(Backend):
         places = len(network.demands)
         cost = overload = overtime = empty = charges = 0
         served = []
-        for depot in range(places, len(chain.routes)):
-            ring = [depot, int(chain.successors[depot])]
+        for depot in range(places, len(chain.links)):
+            ring = [depot, links.successor(chain, depot)]
             while ring[-1] != depot:
-                ring.append(int(chain.successors[ring[-1]]))
+                ring.append(links.successor(chain, ring[-1]))
             stops = [0, *ring[1:-1], 0]
             legs = network.matrix[stops[:-1], stops[1:]].tolist()
-            assert chain.legs[ring[:-1]].tolist() == legs
-            assert chain.predecessors[ring[1:]].tolist() == ring[:-1]
-            assert set(chain.routes[ring]) == {depot}
+            assert [links.departure(chain, node) for node in ring[:-1]] == legs
+            assert [links.arrival(chain, node) for node in ring[1:]] == legs
+            assert [links.predecessor(chain, node) for node in ring[1:]] == ring[:-1]
+            assert {links.route_of(chain, node) for node in ring} == {depot}
             assert (chain.loads[depot], chain.sizes[depot]) == (
                 network.demands[stops].sum(),
                 len(legs) - 1,
@@ -99,6 +101,34 @@ def test_running_totals_equal_a_recount(seed, customers, is_limited):
         verdict = check(instance, engine.best_routes(0))
         assert not verdict.faults
         assert verdict.cost * problem.scale == engine.best_costs()[0] <= before
+
+
+def test_the_largest_nodes_and_legs_leave_the_other_fields_alone():
+    last, longest = links.NODE_MASK, 2**31 - 1
+    chain = SimpleNamespace(links=np.zeros(last + 1, np.int64), legs=np.zeros(last + 1, np.int64))
+    fields = links.predecessor, links.successor, links.route_of, links.arrival, links.departure
+    links.set_route(chain, 1, last)
+    links.join(chain, last, 1, longest)
+    links.join(chain, 1, last, longest)
+    assert [field(chain, 1) for field in fields] == [last, last, last, longest, longest]
+    links.join(chain, 2, 1, 7)
+    links.set_route(chain, 1, 3)
+    assert [field(chain, 1) for field in fields] == [2, last, 3, 7, longest]
+
+
+@pytest.mark.parametrize(
+    ("given", "route_size", "expected"),
+    [
+        ({}, 3.5, (3, 9, 16)),
+        ({}, 20, (6, 9, 16)),
+        ({}, 120, (10, 12, 40)),
+        ({}, 5000, (11, 14, 48)),
+        ({"longest_string": 24}, 120, (24, 30, 40)),
+        ({"mean_removed": 5, "insertion_neighbours": 8}, 120, (10, 5, 8)),
+    ],
+)
+def test_ruins_and_neighbours_grow_with_the_routes_unless_given(given, route_size, expected):
+    assert Settings(engine="memetic", **given).for_routes(route_size)[:3] == expected
 
 
 def test_differences_count_legs_whatever_their_direction():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rlga_ray.kernels.compiler import portable, subroutine
-from rlga_ray.kernels.draws import draw, draw_below
+from rlga_ray.kernels.draws import draw, draw_below, pick_below
 from rlga_ray.kernels.integers import int64, unsigned
 from rlga_ray.kernels.memetic.chain import (
     commit,
@@ -16,6 +16,7 @@ from rlga_ray.kernels.memetic.layout import (
     COST,
     FOCUSED,
     LOGGED,
+    NODE_ENTRY,
     OVERLOAD,
     OVERTIME,
     TIME_PRICE,
@@ -25,6 +26,7 @@ from rlga_ray.kernels.memetic.layout import (
     Tactics,
     Task,
 )
+from rlga_ray.kernels.memetic.links import successor
 from rlga_ray.kernels.memetic.reconnect import reconnect
 from rlga_ray.kernels.memetic.recreate import recreate
 from rlga_ray.kernels.memetic.ruin import ruin
@@ -51,7 +53,7 @@ def anneal(
         # Customers are numbered by place, so taking them in turn keeps the work in the cache.
         turn = turn + 1 if turn + 1 < chain.tally[FOCUSED] else 0
         centre, stream = int64(chain.focus[unsigned(turn)]), draw(key, step + 1)
-        leeway = int64(temperature * near.thresholds[unsigned(draw_below(stream, 0, 1024))])
+        leeway = int64(temperature * near.thresholds[unsigned(pick_below(stream, 0, 1024))])
         limit = objective(network, chain) + leeway
         is_accepted = False
         if reconnect(network, near, tactics, chain, centre, draw(stream, 1)):
@@ -81,7 +83,7 @@ def save_if_best(network: Network, chain: Chain, best: Array) -> None:
         return
     for index in range(tally[UNSAVED]):
         node = chain.unsaved[index]
-        best[node] = chain.successors[node]
+        best[node] = successor(chain, node)
         chain.is_unsaved[node] = 0
     tally[UNSAVED], tally[BEST_COST] = 0, tally[COST]
 
@@ -89,8 +91,8 @@ def save_if_best(network: Network, chain: Chain, best: Array) -> None:
 @portable
 def _note_unsaved(chain: Chain) -> None:
     count = chain.tally[UNSAVED]
-    for top in range(0, chain.tally[LOGGED], 5):
-        node = chain.log[unsigned(top)]
+    for top in range(0, chain.tally[LOGGED], NODE_ENTRY):
+        node = unsigned(chain.log[unsigned(top)])
         chain.unsaved[unsigned(count)] = node
         count += 1 - int64(chain.is_unsaved[node])
         chain.is_unsaved[node] = 1

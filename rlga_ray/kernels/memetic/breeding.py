@@ -30,6 +30,7 @@ from rlga_ray.kernels.memetic.layout import (
     chain_of,
     task_of,
 )
+from rlga_ray.kernels.memetic.links import successor
 from rlga_ray.kernels.memetic.recreate import recreate
 from rlga_ray.kernels.memetic.ruin import ruin
 from rlga_ray.kernels.memetic.survival import is_admissible
@@ -84,8 +85,8 @@ def develop(
         pool.is_admitted[row] = is_admissible(network, tactics, pool, row, least)
     else:
         pool.costs[row], pool.objectives[row] = chain.tally[BEST_COST], objective(network, chain)
-        for node in range(len(chain.successors)):
-            pool.current[row, node] = chain.successors[node]
+        for node in range(len(chain.links)):
+            pool.current[row, node] = successor(chain, node)
     for kind in range(2):
         pool.prices[row, kind] = chain.prices[kind]
 

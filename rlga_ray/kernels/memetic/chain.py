@@ -9,9 +9,12 @@ from rlga_ray.kernels.memetic.layout import (
     LOAD_CHARGES,
     LOGGED,
     NO_COST,
+    NODE_ENTRY,
     OVERLOAD,
     OVERTIME,
     REMOVED,
+    ROUTE_ENTRY,
+    ROUTES_LOGGED,
     SPARE_ROUTE,
     TIME_PRICE,
     TOTALS,
@@ -19,7 +22,8 @@ from rlga_ray.kernels.memetic.layout import (
     UNSERVED,
     Chain,
 )
-from rlga_ray.kernels.memetic.tariff import load_charge
+from rlga_ray.kernels.memetic.links import departure, join, route_of, set_route, successor
+from rlga_ray.kernels.memetic.tariff import added_charge
 from rlga_ray.kernels.network import DEPOT, Array, Network, distance
 
 
@@ -54,25 +58,34 @@ def objective(network: Network, chain: Chain) -> int:
 
 @portable
 def has_too_few_routes(network: Network, chain: Chain) -> bool:
-    routes = len(chain.routes) - len(network.demands) - chain.tally[EMPTY_ROUTES]
+    routes = len(chain.links) - len(network.demands) - chain.tally[EMPTY_ROUTES]
     return bool(routes < chain.tally[FEWEST_ROUTES])
 
 
 @portable
 def note(chain: Chain, node: int) -> None:
-    """Log a node's fields before they change."""
-    node, top = unsigned(node), chain.tally[LOGGED]
+    """Log a node before it changes."""
+    top = chain.tally[LOGGED]
     chain.log[unsigned(top)] = node
-    chain.log[unsigned(top + 1)] = chain.successors[node]
-    chain.log[unsigned(top + 2)] = chain.predecessors[node]
-    chain.log[unsigned(top + 3)] = chain.routes[node]
-    chain.log[unsigned(top + 4)] = chain.legs[node]
-    chain.tally[LOGGED] = top + 5
+    chain.log[unsigned(top + 1)] = chain.links[unsigned(node)]
+    chain.log[unsigned(top + 2)] = chain.legs[unsigned(node)]
+    chain.tally[LOGGED] = top + NODE_ENTRY
+
+
+@portable
+def _note_route(network: Network, chain: Chain, route: int) -> None:
+    top = chain.tally[ROUTES_LOGGED]
+    chain.route_log[unsigned(top)] = route
+    chain.route_log[unsigned(top + 1)] = chain.loads[route]
+    chain.route_log[unsigned(top + 2)] = chain.sizes[route]
+    if len(network.is_constrained):
+        chain.route_log[unsigned(top + 3)] = chain.lengths[route]
+    chain.tally[ROUTES_LOGGED] = top + ROUTE_ENTRY
 
 
 @portable
 def commit(chain: Chain) -> None:
-    chain.tally[LOGGED] = 0
+    chain.tally[LOGGED] = chain.tally[ROUTES_LOGGED] = 0
     for total in range(TOTALS):
         chain.tally[TOTALS + total] = chain.tally[total]
 
@@ -82,24 +95,19 @@ def undo(network: Network, chain: Chain) -> None:
     """Go back to the last commit."""
     top = chain.tally[LOGGED]
     while top > 0:
-        top -= 5
-        node = chain.log[unsigned(top)]
-        route, old_route = chain.routes[node], chain.log[unsigned(top + 3)]
-        old_leg = int64(chain.log[unsigned(top + 4)])
-        demand = network.demands[unsigned(place(network, node))]
-        chain.loads[route] -= demand
-        chain.loads[old_route] += demand
-        chain.sizes[route] -= 1
-        chain.sizes[old_route] += 1
+        top -= NODE_ENTRY
+        node = unsigned(chain.log[unsigned(top)])
+        chain.links[node] = chain.log[unsigned(top + 1)]
+        chain.legs[node] = chain.log[unsigned(top + 2)]
+    top = chain.tally[ROUTES_LOGGED]
+    while top > 0:
+        top -= ROUTE_ENTRY
+        route = unsigned(chain.route_log[unsigned(top)])
+        chain.loads[route] = chain.route_log[unsigned(top + 1)]
+        chain.sizes[route] = chain.route_log[unsigned(top + 2)]
         if len(network.is_constrained):
-            service = network.service_times[place(network, node)]
-            chain.lengths[route] -= service + chain.legs[node]
-            chain.lengths[old_route] += service + old_leg
-        chain.successors[node] = chain.log[unsigned(top + 1)]
-        chain.predecessors[node] = chain.log[unsigned(top + 2)]
-        chain.routes[node] = old_route
-        chain.legs[node] = old_leg
-    chain.tally[LOGGED] = 0
+            chain.lengths[route] = chain.route_log[unsigned(top + 3)]
+    chain.tally[LOGGED] = chain.tally[ROUTES_LOGGED] = 0
     for total in range(TOTALS):
         chain.tally[total] = chain.tally[TOTALS + total]
 
@@ -108,10 +116,10 @@ def undo(network: Network, chain: Chain) -> None:
 def account(network: Network, chain: Chain, route: int, size: int, load: int, length: int) -> None:
     """Add customers, load and length to a route's totals."""
     route, tally = unsigned(route), chain.tally
+    _note_route(network, chain, route)
     before = chain.loads[route] - network.capacity
     tally[OVERLOAD] += max(before + load, 0) - max(before, 0)
-    tally[LOAD_CHARGES] += load_charge(chain, route, before + load)
-    tally[LOAD_CHARGES] -= load_charge(chain, route, before)
+    tally[LOAD_CHARGES] += added_charge(chain, route, before, before + load)
     chain.loads[route] += load
     was = chain.sizes[route]
     tally[EMPTY_ROUTES] += int64(was + size == 0) - int64(was == 0)
@@ -130,44 +138,42 @@ def service_time(network: Network, customer: int) -> int:
 @portable
 def remove_string(network: Network, chain: Chain, before: int, most: int) -> int:
     """Remove up to `most` customers that follow `before`; return the node after them."""
-    before, first = unsigned(before), chain.tally[REMOVED]
-    node, count = chain.successors[before], first
+    first = chain.tally[REMOVED]
+    node, count = successor(chain, before), first
     load = service = 0
-    length = int64(chain.legs[before])
+    length = departure(chain, before)
     while count < first + most and not is_depot(network, node):
         note(chain, node)
-        chain.routes[node] = UNSERVED
         chain.removed[unsigned(count)] = node
         load += network.demands[node]
-        length += chain.legs[node]
+        length += departure(chain, node)
         service += service_time(network, node)
-        node, count = chain.successors[node], count + 1
+        taken, node, count = node, successor(chain, node), count + 1
+        set_route(chain, taken, UNSERVED)
     note(chain, before)
     note(chain, node)
-    chain.successors[before], chain.predecessors[node] = node, before
-    chain.legs[before] = leg = between(network, before, node)
+    leg = between(network, before, node)
+    join(chain, before, node, leg)
     chain.tally[COST] += leg - length
     chain.tally[REMOVED] = count
-    account(network, chain, chain.routes[before], first - count, -load, leg - length - service)
-    return int64(node)
+    account(network, chain, route_of(chain, before), first - count, -load, leg - length - service)
+    return node
 
 
 @portable
 def insert(network: Network, chain: Chain, customer: int, before: int) -> None:
-    customer, before = unsigned(customer), unsigned(before)
-    after, route = chain.successors[before], chain.routes[before]
+    """The customer's removal has logged it."""
+    after, route = successor(chain, before), route_of(chain, before)
     note(chain, before)
-    note(chain, customer)
     note(chain, after)
-    arrival = distance(network, place(network, before), customer)
-    departure = distance(network, customer, place(network, after))
-    detour = arrival + departure - chain.legs[before]
-    chain.successors[before] = chain.predecessors[after] = customer
-    chain.predecessors[customer], chain.successors[customer] = before, after
-    chain.legs[before], chain.legs[customer] = arrival, departure
-    chain.routes[customer] = route
+    inward = distance(network, place(network, before), customer)
+    onward = distance(network, customer, place(network, after))
+    detour = inward + onward - departure(chain, before)
+    join(chain, before, customer, inward)
+    join(chain, customer, after, onward)
+    set_route(chain, customer, route)
     chain.tally[COST] += detour
-    demand = network.demands[customer]
+    demand = network.demands[unsigned(customer)]
     account(network, chain, route, 1, demand, detour + service_time(network, customer))
 
 
@@ -176,10 +182,10 @@ def find_spare_route(network: Network, chain: Chain) -> int:
     """An empty route if there is one, else any."""
     route = chain.tally[SPARE_ROUTE]
     if chain.tally[EMPTY_ROUTES] > 0:
-        for _ in range(len(chain.routes) - len(network.demands)):
+        for _ in range(len(chain.links) - len(network.demands)):
             if chain.sizes[unsigned(route)] == 0:
                 break
-            route = route + 1 if route + 1 < len(chain.routes) else len(network.demands)
+            route = route + 1 if route + 1 < len(chain.links) else len(network.demands)
         chain.tally[SPARE_ROUTE] = route
     return int64(route)
 
@@ -190,21 +196,20 @@ def load(network: Network, chain: Chain, successors: Array) -> None:
 
     The charges are right only once the tariff has been set.
     """
-    for node in range(len(chain.routes)):
-        chain.routes[node] = UNSERVED
-        chain.successors[node] = chain.predecessors[node] = node
-        chain.loads[node] = chain.lengths[node] = chain.sizes[node] = chain.legs[node] = 0
+    for node in range(len(chain.links)):
+        join(chain, node, node, 0)
+        set_route(chain, node, node if is_depot(network, node) else UNSERVED)
+        chain.loads[node] = chain.lengths[node] = chain.sizes[node] = 0
         chain.unsaved[node] = node
         chain.is_unsaved[node] = 1
     for index in range(len(chain.tally)):
         chain.tally[index] = 0
-    chain.tally[UNSAVED] = len(chain.routes)
+    chain.tally[UNSAVED] = len(chain.links)
     chain.tally[SPARE_ROUTE] = len(network.demands)
-    chain.tally[EMPTY_ROUTES] = len(chain.routes) - len(network.demands)
-    for route in range(len(network.demands), len(chain.routes)):
-        last = chain.routes[route] = route
-        customer = int64(successors[route])
+    chain.tally[EMPTY_ROUTES] = len(chain.links) - len(network.demands)
+    for route in range(len(network.demands), len(chain.links)):
+        last, customer = route, int64(successors[route])
         while customer != route:
             insert(network, chain, customer, last)
-            chain.tally[LOGGED] = 0
+            commit(chain)
             last, customer = customer, int64(successors[customer])

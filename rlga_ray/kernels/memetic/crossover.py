@@ -4,7 +4,7 @@ import numpy as np
 
 from rlga_ray.kernels.compiler import portable, subroutine
 from rlga_ray.kernels.draws import draw, draw_below
-from rlga_ray.kernels.integers import int64, unsigned
+from rlga_ray.kernels.integers import int64
 from rlga_ray.kernels.memetic.chain import (
     find_spare_route,
     insert,
@@ -18,6 +18,7 @@ from rlga_ray.kernels.memetic.layout import (
     UNSERVED,
     Chain,
 )
+from rlga_ray.kernels.memetic.links import predecessor, route_of, successor
 from rlga_ray.kernels.network import Array, Network
 
 _SEARCHED = 64  # customers tried as the start before the parents count as alike
@@ -35,7 +36,7 @@ def exchange_routes(
     chain.tally[REMOVED] = chain.tally[RUINED] = donated = 0
     customer = _differing_customer(network, chain, mate, draw(key, 0))
     wanted = 1 + draw_below(key, 1, most_routes)
-    for route in range(len(network.demands), len(chain.routes)):
+    for route in range(len(network.demands), len(chain.links)):
         chain.keys[route] = 0
     while customer != 0 and donated < wanted:
         chain.focus[donated] = _mark_route(network, chain, mate, customer)
@@ -50,8 +51,8 @@ def exchange_routes(
         chain.ruined[index] = last
         customer = int64(mate[chain.focus[index]])
         while not is_depot(network, customer):
-            if chain.routes[customer] != UNSERVED:
-                remove_string(network, chain, chain.predecessors[customer], 1)
+            if route_of(chain, customer) != UNSERVED:
+                remove_string(network, chain, predecessor(chain, customer), 1)
             chain.marks[customer] = 0
             insert(network, chain, customer, last)
             last, customer = customer, int64(mate[customer])
@@ -62,9 +63,9 @@ def exchange_routes(
 def _has_leg(network: Network, chain: Chain, customer: int, other: int) -> bool:
     """Whether the chain joins a customer to another node, in either direction."""
     wanted = place(network, other)
-    if place(network, chain.successors[unsigned(customer)]) == wanted:
+    if place(network, successor(chain, customer)) == wanted:
         return True
-    return place(network, chain.predecessors[unsigned(customer)]) == wanted
+    return place(network, predecessor(chain, customer)) == wanted
 
 
 @portable
@@ -85,7 +86,7 @@ def _mark_route(network: Network, chain: Chain, mate: Array, customer: int) -> i
             route = node
         else:
             chain.marks[node] = 1
-            chain.keys[chain.routes[node]] += 1
+            chain.keys[route_of(chain, node)] += 1
         node = int64(mate[node])
         if node == customer:
             return route
@@ -94,7 +95,7 @@ def _mark_route(network: Network, chain: Chain, mate: Array, customer: int) -> i
 @portable
 def _clear_most_overlapped(network: Network, chain: Chain) -> None:
     most = len(network.demands)
-    for route in range(len(network.demands), len(chain.routes)):
+    for route in range(len(network.demands), len(chain.links)):
         most = route if chain.keys[route] > chain.keys[most] else most
     if chain.keys[most] > 0:
         remove_string(network, chain, most, chain.sizes[most])

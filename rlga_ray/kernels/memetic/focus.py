@@ -9,10 +9,12 @@ from rlga_ray.kernels.memetic.chain import is_depot
 from rlga_ray.kernels.memetic.layout import (
     FOCUSED,
     LOGGED,
+    NODE_ENTRY,
     UNSERVED,
     Chain,
     Neighbourhood,
 )
+from rlga_ray.kernels.memetic.links import route_of
 from rlga_ray.kernels.network import Network
 
 
@@ -22,7 +24,7 @@ def focus_on_all(network: Network, chain: Chain) -> None:
     count = 0
     for customer in range(1, len(network.demands)):
         chain.focus[count] = customer
-        count += int64(chain.routes[customer] != UNSERVED)
+        count += int64(route_of(chain, customer) != UNSERVED)
     chain.tally[FOCUSED] = count
 
 
@@ -32,7 +34,7 @@ def focus_on_changes(
 ) -> None:
     """The customers in the log, or a random one, and their neighbours until there are `least`."""
     count = 0
-    for top in range(0, chain.tally[LOGGED], 5):
+    for top in range(0, chain.tally[LOGGED], NODE_ENTRY):
         if not is_depot(network, chain.log[top]):
             count = _include(chain, count, int64(chain.log[top]))
     if count == 0:

@@ -13,10 +13,13 @@ VECTOR = 8  # hot loops run a multiple of this, since a remainder is several tim
 # Places in Chain.tally.
 COST, OVERLOAD, OVERTIME, EMPTY_ROUTES, LOAD_CHARGES = range(5)  # the totals, which `undo` restores
 TOTALS = 5  # the next five places hold them as of the last commit
-LOGGED, REMOVED, RUINED, SPARE_ROUTE, UNSAVED, FOCUSED, BEST_COST, FEWEST_ROUTES = range(10, 18)
+LOGGED, ROUTES_LOGGED, REMOVED, RUINED, UNSAVED, FOCUSED = range(10, 16)  # the lengths of lists
+SPARE_ROUTE, BEST_COST, FEWEST_ROUTES = range(16, 19)
 # The part of the tariff that all routes share; see `tariff`.
-LOAD_SHIFT, CREDITED_ROOM, MILD_OVERLOAD, STEEP_PRICE, FEE = range(18, 23)
-TALLY_SIZE = 23
+LOAD_SHIFT, CREDITED_ROOM, MILD_OVERLOAD, STEEP_PRICE, FEE = range(19, 24)
+TALLY_SIZE = 24
+
+NODE_ENTRY, ROUTE_ENTRY = 3, 4  # words in Chain.log and Chain.route_log
 
 # Places in a member's prices.
 SEVERITY, TIME_PRICE = 0, 1
@@ -36,6 +39,7 @@ class Tactics(NamedTuple):
 
     population: int
     longest_string: int
+    first_neighbours: int  # beside which a customer is always tried
     insertion_neighbours: int
     scanned_routes: int  # at whose ends a customer is tried
     reconnection_slack: int  # the distance that a reconnection may add, in the hope of a repair
@@ -75,18 +79,16 @@ class Task(NamedTuple):
 class Chain(NamedTuple):
     """One solution under change. The host holds these arrays with a row for each lane."""
 
-    successors: Array  # uint32 (nodes,)
-    predecessors: Array  # uint32 (nodes,)
-    routes: Array  # uint32 (nodes,)
-    legs: Array  # int32 (nodes,): the distance to the successor
+    links: Array  # int64 (nodes,): successor, predecessor and route; see `links`
+    legs: Array  # int64 (nodes,): the distances to the first two
     loads: Array  # int64 (nodes,), by route
     lengths: Array  # int64 (nodes,), by route; kept only if the network is constrained
     sizes: Array  # int32 (nodes,), by route
-    load_prices: Array  # int64 (nodes,), by route
-    room_credits: Array  # int64 (nodes,), by route
+    tariffs: Array  # int64 (nodes,), by route: its price and its credit; see `tariff`
     tally: Array  # int64 (TALLY_SIZE,)
     prices: Array  # float64 (2,)
-    log: Array  # uint32 (5 * entries,): a node and its four fields before each change
+    log: Array  # int64 (NODE_ENTRY * entries,): a node, its links and its legs before each change
+    route_log: Array  # int64 (ROUTE_ENTRY * entries,): a route, its load, size and length
     removed: Array  # uint32 (nodes,)
     ruined: Array  # uint32 (nodes + VECTOR,): the routes that `recreate` is sure to try
     keys: Array  # int64 (nodes,): scratch
@@ -135,18 +137,16 @@ def task_of(tasks: Array, trial: int) -> Task:
 @portable
 def chain_of(lanes: Chain, lane: int) -> Chain:
     return Chain(
-        lanes.successors[lane],
-        lanes.predecessors[lane],
-        lanes.routes[lane],
+        lanes.links[lane],
         lanes.legs[lane],
         lanes.loads[lane],
         lanes.lengths[lane],
         lanes.sizes[lane],
-        lanes.load_prices[lane],
-        lanes.room_credits[lane],
+        lanes.tariffs[lane],
         lanes.tally[lane],
         lanes.prices[lane],
         lanes.log[lane],
+        lanes.route_log[lane],
         lanes.removed[lane],
         lanes.ruined[lane],
         lanes.keys[lane],

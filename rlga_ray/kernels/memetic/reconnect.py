@@ -3,7 +3,7 @@
 import numpy as np
 
 from rlga_ray.kernels.compiler import portable, subroutine
-from rlga_ray.kernels.draws import draw, draw_below
+from rlga_ray.kernels.draws import draw, pick_below
 from rlga_ray.kernels.integers import int64, unsigned
 from rlga_ray.kernels.memetic.chain import (
     between,
@@ -18,6 +18,7 @@ from rlga_ray.kernels.memetic.layout import (
     Neighbourhood,
     Tactics,
 )
+from rlga_ray.kernels.memetic.links import departure, predecessor, route_of, successor
 from rlga_ray.kernels.network import Network
 
 _TRIES = 3  # most end at the first, cheap test
@@ -48,14 +49,14 @@ def _try_one(
     customer: int,
     key: np.uint64,
 ) -> bool:
-    neighbour = near.nearest[unsigned(customer), draw_below(key, 0, tactics.insertion_neighbours)]
-    sides = draw_below(key, 1, 4)
-    first = int64(chain.predecessors[unsigned(customer)]) if sides & 1 else int64(customer)
-    second = int64(chain.predecessors[neighbour]) if sides & 2 else int64(neighbour)
-    first_next, second_next = chain.successors[unsigned(first)], chain.successors[unsigned(second)]
-    is_one_route = chain.routes[neighbour] == chain.routes[unsigned(customer)]
+    neighbour = near.nearest[unsigned(customer), pick_below(key, 0, tactics.insertion_neighbours)]
+    sides = pick_below(key, 1, 4)
+    first = predecessor(chain, customer) if sides & 1 else int64(customer)
+    second = predecessor(chain, neighbour) if sides & 2 else int64(neighbour)
+    first_next, second_next = successor(chain, first), successor(chain, second)
+    is_one_route = route_of(chain, neighbour) == route_of(chain, customer)
     reverses = is_one_route or sides == 0 or sides == 3
-    if chain.routes[neighbour] == UNSERVED or first == second:
+    if route_of(chain, neighbour) == UNSERVED or first == second:
         return False
     if first_next == second or second_next == first:
         return False
@@ -64,10 +65,7 @@ def _try_one(
         added = between(network, first, second) + between(network, first_next, second_next)
     else:
         added = between(network, first, second_next) + between(network, second, first_next)
-    if (
-        added - chain.legs[unsigned(first)] - chain.legs[unsigned(second)]
-        > tactics.reconnection_slack
-    ):
+    if added - departure(chain, first) - departure(chain, second) > tactics.reconnection_slack:
         return False
     if is_one_route:
         _reverse_between(network, chain, first, second)
@@ -79,7 +77,7 @@ def _try_one(
 def _reverse_between(network: Network, chain: Chain, first: int, second: int) -> None:
     count, node = 0, first
     while node != second:
-        node, count = int64(chain.successors[node]), count + 1
+        node, count = successor(chain, node), count + 1
         if is_depot(network, node):  # then `second` comes before `first`
             first, second, node, count = second, first, second, 0
     chain.tally[REMOVED] = 0
@@ -93,7 +91,7 @@ def _swap_ends(
     network: Network, chain: Chain, first: int, second: int, reverses: bool, repairable: int
 ) -> bool:
     """Swap what follows `first` with what follows `second`, or with the way up to it, reversed."""
-    route, other = int64(chain.routes[first]), int64(chain.routes[second])
+    route, other = route_of(chain, first), route_of(chain, second)
     given, gives = _tail(network, chain, first)
     taken, takes = _tail(network, chain, second)
     if reverses:
@@ -113,7 +111,7 @@ def _swap_ends(
             network,
             chain,
             chain.removed[index],
-            before if reverses else int64(chain.predecessors[end]),
+            before if reverses else predecessor(chain, end),
         )
     return True
 
@@ -122,8 +120,8 @@ def _swap_ends(
 def _tail(network: Network, chain: Chain, node: int) -> tuple[int, int]:
     """The load and the number of the customers after `node`."""
     load = count = 0
-    customer = chain.successors[unsigned(node)]
+    customer = successor(chain, node)
     while not is_depot(network, customer):
         load += network.demands[customer]
-        customer, count = chain.successors[customer], count + 1
+        customer, count = successor(chain, customer), count + 1
     return load, count

@@ -3,11 +3,12 @@
 import numpy as np
 
 from rlga_ray.kernels.compiler import portable, subroutine
-from rlga_ray.kernels.draws import draw, draw_below
+from rlga_ray.kernels.draws import draw, draw_below, pick_below
 from rlga_ray.kernels.integers import int64
 from rlga_ray.kernels.memetic.chain import find_spare_route, has_too_few_routes, insert, objective
-from rlga_ray.kernels.memetic.insertion import NODE_BITS, NODE_MASK, best_insertion
+from rlga_ray.kernels.memetic.insertion import best_insertion
 from rlga_ray.kernels.memetic.layout import REMOVED, RUINED, VECTOR, Chain, Neighbourhood, Tactics
+from rlga_ray.kernels.memetic.links import NODE_BITS, NODE_MASK
 from rlga_ray.kernels.network import DEPOT, Network, distance
 
 
@@ -36,7 +37,7 @@ def recreate(
 @portable
 def _sort_removed(network: Network, chain: Chain, count: int, key: np.uint64) -> None:
     """Into `keys`: at random, by falling demand, far from the depot first, or near it first."""
-    order = draw_below(key, 0, 11)
+    order = pick_below(key, 0, 11)
     for index in range(count):
         customer = chain.removed[index]
         rank = draw_below(key, index + 1, 1 << 30)
@@ -54,7 +55,7 @@ def _sort_removed(network: Network, chain: Chain, count: int, key: np.uint64) ->
 @portable
 def _list_sure_routes(network: Network, tactics: Tactics, chain: Chain) -> int:
     """Unless all routes are scanned: the ruined ones, then an empty one up to a full vector."""
-    if tactics.scanned_routes == len(chain.routes) - len(network.demands):
+    if tactics.scanned_routes == len(chain.links) - len(network.demands):
         return 0
     ruined, spare = chain.tally[RUINED], find_spare_route(network, chain)
     for index in range(VECTOR):

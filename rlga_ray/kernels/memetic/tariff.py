@@ -22,20 +22,36 @@ from rlga_ray.kernels.memetic.layout import (
     Tactics,
     Task,
 )
+from rlga_ray.kernels.memetic.links import successor
 from rlga_ray.kernels.network import DEPOT, Array, Network, distance
 
-HIGHEST_PRICE = float(1 << 32)
+HIGHEST_PRICE = float(1 << 31)
+_CREDIT_BITS = 30  # the low ones of a route's tariff; its price, a sum of three, is above them
+_HIGHEST_CREDIT = (1 << _CREDIT_BITS) - 1
 
 
 @portable
-def load_charge(chain: Chain, route: int, excess: int) -> int:
-    """For a load of capacity + `excess`. Beyond a mild overload the price is steep everywhere."""
+def room_credit(chain: Chain, route: int) -> int:
+    return int64(chain.tariffs[unsigned(route)] & _HIGHEST_CREDIT)
+
+
+@portable
+def load_price(chain: Chain, route: int) -> int:
+    return int64(chain.tariffs[unsigned(route)] >> _CREDIT_BITS)
+
+
+@portable
+def added_charge(chain: Chain, route: int, old_excess: int, new_excess: int) -> int:
+    """As the load over capacity changes. Beyond a mild overload the price is steep everywhere."""
     tally = chain.tally
-    excess = -(-excess >> tally[LOAD_SHIFT])
-    charge = chain.load_prices[unsigned(route)] * max(excess, 0)
-    charge += chain.room_credits[unsigned(route)] * max(min(excess, 0), -tally[CREDITED_ROOM])
-    charge += tally[STEEP_PRICE] * max(excess - tally[MILD_OVERLOAD], 0)
-    return int64(charge + tally[FEE] * int64(excess > 0))
+    shift, mild, credited = tally[LOAD_SHIFT], tally[MILD_OVERLOAD], -tally[CREDITED_ROOM]
+    rounding = (1 << shift) - 1
+    old, new = (old_excess + rounding) >> shift, (new_excess + rounding) >> shift
+    overload = max(new, 0) - max(old, 0)
+    charge = load_price(chain, route) * overload
+    charge += room_credit(chain, route) * (max(new, credited) - max(old, credited) - overload)
+    charge += tally[STEEP_PRICE] * (max(new, mild) - max(old, mild))
+    return int64(charge + tally[FEE] * int64(new > 0) - tally[FEE] * int64(old > 0))
 
 
 @subroutine
@@ -49,7 +65,7 @@ def set_tariff(
     tally[FEE] = _capped(task.fee * chain.prices[SEVERITY])
     base = _capped(task.base_price * chain.prices[SEVERITY])
     tally[LOAD_CHARGES] = demand = 0
-    for route in range(first_route, len(chain.routes)):
+    for route in range(first_route, len(chain.links)):
         worth = _round_trip(network, chain, route) // max(network.capacity >> tactics.load_shift, 1)
         excess, surcharge = chain.loads[route] - network.capacity, surcharges[route - first_route]
         if excess > 0:
@@ -58,12 +74,12 @@ def set_tariff(
             surcharge -= int64(surcharge * task.surcharge_decay)
         surcharge = surcharges[route - first_route] = min(surcharge, int64(HIGHEST_PRICE))
         price = base + surcharge + _capped(worth * task.radial_price)
-        chain.load_prices[route] = price
-        chain.room_credits[route] = _capped(worth * task.radial_credit)
-        tally[LOAD_CHARGES] += load_charge(chain, route, excess)
+        credit = min(_capped(worth * task.radial_credit), _HIGHEST_CREDIT)
+        chain.tariffs[route] = (price << _CREDIT_BITS) | credit
+        tally[LOAD_CHARGES] += added_charge(chain, route, 0, excess)
         demand += chain.loads[route]
     # Closing a route that the demand needs would pay at once, and be hard to take back.
-    in_use = len(chain.routes) - first_route - tally[EMPTY_ROUTES]
+    in_use = len(chain.links) - first_route - tally[EMPTY_ROUTES]
     needed = min((demand + network.capacity - 1) // network.capacity, in_use)
     tally[FEWEST_ROUTES] = max(network.fewest_routes, needed)
 
@@ -71,10 +87,10 @@ def set_tariff(
 @portable
 def _round_trip(network: Network, chain: Chain, route: int) -> int:
     """To the route's average customer."""
-    total, customer = 0, int64(chain.successors[unsigned(route)])
+    total, customer = 0, successor(chain, route)
     while customer != route:
         total += distance(network, DEPOT, customer)
-        customer = int64(chain.successors[unsigned(customer)])
+        customer = successor(chain, customer)
     return 2 * total // max(int64(chain.sizes[route]), 1)
 
 

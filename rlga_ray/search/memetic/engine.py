@@ -118,7 +118,7 @@ class MemeticEngine:
         if not self._is_breeding[slot]:
             self._end_founding(self._rows(slot))
             self._is_breeding[slot] = True
-        return order.key, breeding_task(self._geography, self._settings, order)
+        return order.key, breeding_task(self._geography, self._settings, self._extent, order)
 
     def _end_founding(self, rows: slice) -> None:
         pool = self._pool

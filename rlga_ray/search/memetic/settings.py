@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
+from rlga_ray.kernels.memetic.layout import VECTOR
 from rlga_ray.schema import Schema
 from rlga_ray.search.stop import Stop
 
@@ -21,6 +22,8 @@ _SHORT_ROUTE, _MOST_STRETCH = 20, 8  # customers, and multiples of that
 
 class RouteTactics(NamedTuple):
     longest_string: int
+    mean_removed: int
+    insertion_neighbours: int
     start_temperature: float
 
 
@@ -28,7 +31,7 @@ class MemeticSettings(Schema):
     population_size: int | None = Field(None, ge=1, le=10_000)
     education_steps: int | None = Field(None, ge=1, le=10**8)
     founding_share: float | None = Field(None, gt=0, le=1)
-    mean_removed: int = Field(9, ge=1, le=1000)
+    mean_removed: int | None = Field(None, ge=1, le=1000)
     longest_string: int | None = Field(None, ge=1, le=1000)
     insertion_neighbours: int | None = Field(None, ge=1, le=48)
     start_temperature: float | None = Field(None, gt=0, le=1000)
@@ -40,10 +43,14 @@ class MemeticSettings(Schema):
     least_difference: float = Field(0.3, ge=0, le=1)
 
     def for_routes(self, customers_a_route: float) -> RouteTactics:
-        """Long routes change their course only at great heat, and in long strings."""
+        """Long routes change their course only at great heat, in long strings and wide steps."""
         stretch = min(max(customers_a_route / _SHORT_ROUTE, 1), _MOST_STRETCH)
+        string = min(self.longest_string or round(6 * stretch**0.3), max(2, int(customers_a_route)))
         return RouteTactics(
-            min(self.longest_string or round(6 * stretch**0.5), max(2, int(customers_a_route))),
+            string,
+            # With less, most ruins would take from one route only.
+            self.mean_removed or max(9, round(1.25 * string)),
+            self.insertion_neighbours or VECTOR * round(2 * stretch**0.5),
             self.start_temperature or 0.8 * stretch,
         )
 

@@ -38,7 +38,7 @@ def founding_task(
     end = settings.end_temperature * (1 if members == 1 else _FOUNDERS_END_HEAT)
     # Under a length limit, the price of overtime cannot follow the heat that long routes get.
     is_limited = geography.network.max_length < NO_LIMIT
-    hottest = settings.for_routes(1 if is_limited else served / extent.routes).start_temperature
+    hottest = settings.for_routes(1 if is_limited else extent.route_size).start_temperature
     start = max(hottest * heat, min(end, hottest))
     steps = settings.founding_steps(served)
     stages = max(1, steps // (_PASSES_A_STAGE * served))
@@ -54,7 +54,7 @@ def founding_task(
         FOUNDING,
         stages,
         steps // stages,
-        settings.mean_removed,
+        settings.for_routes(extent.route_size).mean_removed,
         temperature=_portable(unit * start * (end / start) ** progress),
         base_price=_portable(base_price * geography.unit_price),
         radial_price=_RADIAL_PRICE,
@@ -65,12 +65,15 @@ def founding_task(
     )
 
 
-def breeding_task(geography: Geography, settings: MemeticSettings, order: Order) -> Task:
+def breeding_task(
+    geography: Geography, settings: MemeticSettings, extent: Extent, order: Order
+) -> Task:
+    removed = settings.for_routes(extent.route_size).mean_removed
     steps = max(1, round(settings.steps(len(geography.order) - 1) * order.intensity.effort))
     return Task(
         BREEDING,
         steps=steps,
-        mean_removed=max(1, round(settings.mean_removed * order.intensity.ruin)),
+        mean_removed=max(1, round(removed * order.intensity.ruin)),
         temperature=settings.child_temperature * geography.unit,
         cooling=_portable((settings.end_temperature / settings.child_temperature) ** (1 / steps)),
         base_price=_CHILD_BASE_PRICE * geography.unit_price,

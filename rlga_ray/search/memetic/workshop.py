@@ -9,6 +9,8 @@ from rlga_ray.kernels.memetic.layout import (
     FOUNDING,
     IDLE,
     NO_COST,
+    NODE_ENTRY,
+    ROUTE_ENTRY,
     TALLY_SIZE,
     VECTOR,
     Chain,
@@ -24,7 +26,8 @@ from rlga_ray.search.memetic.geography import Geography
 from rlga_ray.search.memetic.settings import MemeticSettings
 from rlga_ray.search.trial import Routes
 
-_LOG_WORDS_A_NODE = 80  # an exchange of all routes logs each node less than 16 times, in 5 words
+# In one step a customer is removed and inserted at most twice, and a route is cleared once.
+_LOGGED_A_NODE, _ROUTES_LOGGED_A_NODE = 10, 4
 _LEAST_FOCUS = 30
 _CREDITED_CUSTOMERS = 5
 _TIME_PRICE_RANGE = 1e4
@@ -45,6 +48,10 @@ class Extent(NamedTuple):
     @classmethod
     def of(cls, members: list[Routes]) -> Self:
         return cls(max(sum(map(len, routes)) for routes in members), max(map(len, members)))
+
+    @property
+    def route_size(self) -> float:
+        return self.customers / self.routes
 
 
 class Workshop:
@@ -84,18 +91,16 @@ class Workshop:
             return xp.zeros((self._backend.lanes(rows), width), dtype)
 
         self._lanes = Chain(
-            successors=lanes(np.uint32, nodes),
-            predecessors=lanes(np.uint32),
-            routes=lanes(np.uint32, nodes),
-            legs=lanes(np.int32),
+            links=lanes(np.int64, nodes),
+            legs=lanes(np.int64),
             loads=lanes(np.int64),
             lengths=lanes(np.int64),
             sizes=lanes(np.int32),
-            load_prices=lanes(np.int64),
-            room_credits=lanes(np.int64),
+            tariffs=lanes(np.int64),
             tally=lanes(np.int64, TALLY_SIZE),
             prices=lanes(np.float64, 2),
-            log=lanes(np.uint32, _LOG_WORDS_A_NODE * in_use),
+            log=lanes(np.int64, NODE_ENTRY * _LOGGED_A_NODE * in_use),
+            route_log=lanes(np.int64, ROUTE_ENTRY * _ROUTES_LOGGED_A_NODE * in_use),
             removed=lanes(np.uint32, in_use),
             ruined=lanes(np.uint32, in_use + VECTOR),
             keys=lanes(np.int64),
@@ -157,13 +162,14 @@ def _tactics(
 ) -> Tactics:
     capacity = max(geography.network.capacity >> geography.load_shift, 1)
     mean_load = geography.mean_demand / 2**geography.load_shift
-    by_routes = settings.for_routes(extent.customers / extent.routes)
-    neighbours = settings.insertion_neighbours or 2 * VECTOR
+    by_routes = settings.for_routes(extent.route_size)
+    neighbours = min(by_routes.insertion_neighbours, geography.nearest.shape[1])
     scanned = VECTOR * (3 if geography.network.has_matrix else 1)  # roots take longer
     return Tactics(
         population=population,
         longest_string=by_routes.longest_string,
-        insertion_neighbours=min(neighbours, geography.nearest.shape[1]),
+        first_neighbours=min(neighbours, VECTOR),
+        insertion_neighbours=neighbours,
         scanned_routes=slots if slots <= 2 * scanned else scanned,
         reconnection_slack=int(geography.unit / 2),
         repairable_load=int(2 * geography.mean_demand),
