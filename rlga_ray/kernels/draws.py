@@ -19,14 +19,17 @@ def draw(key: np.uint64, counter: int) -> np.uint64:
 
 @portable
 def draw_below(key: np.uint64, counter: int, bound: int) -> int:
-    scaled = (draw(key, counter) >> uint64(32)) * uint64(bound)
-    return int64(scaled >> uint64(32))
+    return _scaled_below(draw(key, counter), bound)
 
 
 @portable
 def pick_below(key: np.uint64, choice: int, bound: int) -> int:
     """A quicker `draw_below`, for a few choices with constant numbers and a key from `draw`."""
-    bits = key * (draw(uint64(0), choice) | uint64(1))
+    return _scaled_below(key * (draw(uint64(0), choice) | uint64(1)), bound)
+
+
+@portable
+def _scaled_below(bits: np.uint64, bound: int) -> int:
     return int64(((bits >> uint64(32)) * uint64(bound)) >> uint64(32))
 
 

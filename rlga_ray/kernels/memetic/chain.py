@@ -148,8 +148,8 @@ def remove_string(network: Network, chain: Chain, before: int, most: int) -> int
         load += network.demands[node]
         length += departure(chain, node)
         service += service_time(network, node)
-        taken, node, count = node, successor(chain, node), count + 1
-        set_route(chain, taken, UNSERVED)
+        set_route(chain, node, UNSERVED)
+        node, count = successor(chain, node), count + 1
     note(chain, before)
     note(chain, node)
     leg = between(network, before, node)

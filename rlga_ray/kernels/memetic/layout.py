@@ -39,7 +39,7 @@ class Tactics(NamedTuple):
 
     population: int
     longest_string: int
-    first_neighbours: int  # beside which a customer is always tried
+    first_neighbours: int  # always tried; derived in the kernel, it would halve the vectors
     insertion_neighbours: int
     scanned_routes: int  # at whose ends a customer is tried
     reconnection_slack: int  # the distance that a reconnection may add, in the hope of a repair
