@@ -26,7 +26,7 @@ spec:
           serviceAccountName: rlga
           containers:
             - name: head
-              image: &image registry.example.com/rlga-ray:0.4.0
+              image: &image registry.example.com/rlga-ray:0.5.0
               resources:
                 requests: {cpu: "2", memory: 8Gi}
                 limits: {cpu: "2", memory: 8Gi}

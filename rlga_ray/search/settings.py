@@ -15,7 +15,7 @@ from rlga_ray.search.stop import Stop
 EngineName = Literal["paper", "memetic"]
 
 # Part of every trial id. Raise it with any change that alters what a seeded trial returns.
-ALGORITHM_VERSIONS = {"paper": 1, "memetic": 4}
+ALGORITHM_VERSIONS = {"paper": 1, "memetic": 5}
 ENGINE_SETTINGS = {"paper": PaperSettings.model_fields, "memetic": MemeticSettings.model_fields}
 
 

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -48,6 +49,7 @@ def test_a_local_run_listens_and_connects_on_loopback_only(isolated, small, tmp_
         while run.process.poll() is None:
             sockets = psutil.net_connections()
             listeners |= {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN}
+            time.sleep(0.05)
         run.finish()
     loopback = {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
     assert listeners

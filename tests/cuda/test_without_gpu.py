@@ -27,7 +27,7 @@ def test_the_doctor_compares_a_gpu_with_the_cpu():
     ("engine", "instance", "names"),
     [
         ("paper", generate(customers=6, seed=0)[0], {"create_founder", "breed_child"}),
-        ("memetic", without_a_matrix()[0], {"develop", "measure_difference"}),
+        ("memetic", without_a_matrix()[0], {"develop", "replace_parent", "measure_difference"}),
     ],
     ids=["paper", "memetic"],
 )

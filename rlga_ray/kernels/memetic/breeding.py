@@ -6,13 +6,13 @@ from rlga_ray.kernels.compiler import portable
 from rlga_ray.kernels.draws import draw, draw_below, happens
 from rlga_ray.kernels.integers import int64
 from rlga_ray.kernels.memetic.annealing import anneal
+from rlga_ray.kernels.memetic.brood import cross
 from rlga_ray.kernels.memetic.chain import (
     commit,
     load,
     objective,
     undo,
 )
-from rlga_ray.kernels.memetic.crossover import exchange_routes
 from rlga_ray.kernels.memetic.focus import focus_on_all, focus_on_changes
 from rlga_ray.kernels.memetic.layout import (
     BEST_COST,
@@ -30,17 +30,18 @@ from rlga_ray.kernels.memetic.layout import (
     chain_of,
     task_of,
 )
-from rlga_ray.kernels.memetic.links import successor
+from rlga_ray.kernels.memetic.links import store
 from rlga_ray.kernels.memetic.recreate import recreate
 from rlga_ray.kernels.memetic.ruin import ruin
-from rlga_ray.kernels.memetic.survival import is_admissible
+from rlga_ray.kernels.memetic.selection import choose_parent
+from rlga_ray.kernels.memetic.survival import is_crowded
 from rlga_ray.kernels.memetic.tariff import set_tariff
 from rlga_ray.kernels.network import Array, Network
 
 # Counters in a child's random stream.
-CROSSES, MATE, EXCHANGES, MUTATES, MUTATION, FOCUS, EDUCATION = range(7)
+PARENT, CROSSES, EXCHANGES, MUTATES, MUTATION, FOCUS, EDUCATION = range(7)
 MUTATION_RUINS = 3
-# With these factors on a member's severity, two in five of its children end overloaded.
+# With these factors on a row's severity, two in five of its children end overloaded.
 STRICTER, MILDER, LEAST_SEVERITY, MOST_SEVERITY = 1.09, 0.944, 0.1, 1e7
 
 
@@ -61,7 +62,9 @@ def develop(
     pool.is_admitted[row] = False
     if task.phase == IDLE:
         return
-    load(network, chain, pool.current[row])
+    parent = choose_parent(pool, tactics.population, row, task.entrants, draw(stream, PARENT))
+    pool.parents[row] = parent
+    load(network, chain, pool.current[parent])
     for kind in range(2):
         chain.prices[kind] = pool.prices[row, kind]
     is_breeding = task.phase == BREEDING
@@ -80,13 +83,12 @@ def develop(
     if is_breeding:
         severity = chain.prices[SEVERITY] * (STRICTER if chain.tally[OVERLOAD] else MILDER)
         chain.prices[SEVERITY] = min(max(severity, LEAST_SEVERITY), MOST_SEVERITY)
-        pool.child_costs[row] = chain.tally[BEST_COST]
-        least = int64(task.least_difference * pool.spreads[row])
-        pool.is_admitted[row] = is_admissible(network, tactics, pool, row, least)
+        cost = pool.child_costs[row] = chain.tally[BEST_COST]
+        if cost < pool.costs[parent]:
+            pool.is_admitted[row] = not is_crowded(network, tactics, task, pool, row, cost)
     else:
         pool.costs[row], pool.objectives[row] = chain.tally[BEST_COST], objective(network, chain)
-        for node in range(len(chain.links)):
-            pool.current[row, node] = successor(chain, node)
+        store(chain, pool.current[row])
     for kind in range(2):
         pool.prices[row, kind] = chain.prices[kind]
 
@@ -104,43 +106,11 @@ def _vary(
 ) -> None:
     """Crossover and mutation, each by its chance. What they change is put in focus."""
     if tactics.population > 1 and happens(key, CROSSES, task.crossover_chance):
-        mate = pool.current[_choose_mate(pool, tactics.population, row, draw(key, MATE))]
-        _cross(network, near, tactics, chain, mate, draw(key, EXCHANGES))
+        cross(network, near, tactics, task, chain, pool, row, draw(key, EXCHANGES))
     focus_on_changes(network, near, chain, tactics.least_focus, draw(key, FOCUS))
     commit(chain)
     if happens(key, MUTATES, task.mutation_chance):
         _mutate(network, near, tactics, task, chain, draw(key, MUTATION))
-
-
-@portable
-def _choose_mate(pool: Pool, size: int, row: int, key: np.uint64) -> int:
-    """A binary tournament among the trial's other members."""
-    first = row - row % size + (row + 1 + draw_below(key, 0, size - 1)) % size
-    second = row - row % size + (row + 1 + draw_below(key, 1, size - 1)) % size
-    return second if pool.costs[second] < pool.costs[first] else first
-
-
-@portable
-def _cross(
-    network: Network,
-    near: Neighbourhood,
-    tactics: Tactics,
-    chain: Chain,
-    mate: Array,
-    key: np.uint64,
-) -> None:
-    """Try a brood of exchanges, then repeat the best one that differs from the parent."""
-    parent, least, chosen = objective(network, chain), NO_COST, 0
-    for attempt in range(tactics.brood + 1):
-        is_final = attempt == tactics.brood
-        stream = draw(key, chosen if is_final else attempt)
-        exchange_routes(network, chain, mate, tactics.most_routes, draw(stream, 0))
-        is_complete = recreate(network, near, tactics, chain, least, draw(stream, 1))
-        if is_complete and is_final:
-            return
-        if is_complete and objective(network, chain) != parent:
-            least, chosen = objective(network, chain), attempt
-        undo(network, chain)
 
 
 @portable

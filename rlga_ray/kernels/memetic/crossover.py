@@ -26,7 +26,7 @@ _SEARCHED = 64  # customers tried as the start before the parents count as alike
 
 @subroutine
 def exchange_routes(
-    network: Network, chain: Chain, mate: Array, most_routes: int, key: np.uint64
+    network: Network, chain: Chain, mate: Array, wanted: int, key: np.uint64
 ) -> None:
     """Leaves the customers that lost their place in `removed`, and the change uncommitted.
 
@@ -35,20 +35,21 @@ def exchange_routes(
     """
     chain.tally[REMOVED] = chain.tally[RUINED] = donated = 0
     customer = _differing_customer(network, chain, mate, draw(key, 0))
-    wanted = 1 + draw_below(key, 1, most_routes)
     for route in range(len(network.demands), len(chain.links)):
         chain.keys[route] = 0
     while customer != 0 and donated < wanted:
         chain.focus[donated] = _mark_route(network, chain, mate, customer)
+        chain.ruined[donated] = _clear_most_overlapped(network, chain)
         donated += 1
-        _clear_most_overlapped(network, chain)
         left = _drop_marked(chain)
-        customer = int64(chain.removed[draw_below(key, 1 + donated, left)]) if left else 0
+        customer = int64(chain.removed[draw_below(key, donated, left)]) if left else 0
 
     left = chain.tally[REMOVED]
     for index in range(donated):
-        last = find_spare_route(network, chain)
-        chain.ruined[index] = last
+        # The place cleared for a route has the tariff that suits it.
+        if chain.sizes[chain.ruined[index]] > 0:
+            chain.ruined[index] = find_spare_route(network, chain)
+        last = int64(chain.ruined[index])
         customer = int64(mate[chain.focus[index]])
         while not is_depot(network, customer):
             if route_of(chain, customer) != UNSERVED:
@@ -93,13 +94,14 @@ def _mark_route(network: Network, chain: Chain, mate: Array, customer: int) -> i
 
 
 @portable
-def _clear_most_overlapped(network: Network, chain: Chain) -> None:
+def _clear_most_overlapped(network: Network, chain: Chain) -> int:
     most = len(network.demands)
     for route in range(len(network.demands), len(chain.links)):
         most = route if chain.keys[route] > chain.keys[most] else most
     if chain.keys[most] > 0:
         remove_string(network, chain, most, chain.sizes[most])
         chain.keys[most] = 0
+    return most
 
 
 @portable

@@ -46,6 +46,7 @@ class Tactics(NamedTuple):
     repairable_load: int  # and the overload
     brood: int  # exchanges tried for one child
     most_routes: int  # in one exchange
+    leg_reward: int  # in choosing among them, for each leg that one changes
     least_focus: int
     load_shift: int  # prices are for 2**load_shift units of demand
     credited_room: int
@@ -74,6 +75,7 @@ class Task(NamedTuple):
     crossover_chance: int = 0
     mutation_chance: int = 0
     least_difference: float = 0.0  # as a share of the founders' spread
+    entrants: int = 1  # in the tournament for a parent
 
 
 class Chain(NamedTuple):
@@ -108,9 +110,10 @@ class Pool(NamedTuple):
     prices: Array  # float64 (rows, 2)
     surcharges: Array  # int64 (rows, routes)
     spreads: Array  # int64 (rows,): the mean difference between the trial's founders
+    parents: Array  # int64 (rows,): the member that each row's child comes from
     children: Array  # uint32 (rows, nodes)
     child_costs: Array  # int64 (rows,)
-    is_admitted: Array  # bool (rows,): whether the child replaces the member
+    is_admitted: Array  # bool (rows,): whether the child may replace its parent
 
 
 @portable
@@ -131,6 +134,7 @@ def task_of(tasks: Array, trial: int) -> Task:
         int64(tasks[trial, 12]),
         int64(tasks[trial, 13]),
         tasks[trial, 14],
+        int64(tasks[trial, 15]),
     )
 
 

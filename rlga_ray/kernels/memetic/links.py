@@ -7,6 +7,7 @@ word costs no more to gather than a narrow one.
 from rlga_ray.kernels.compiler import portable
 from rlga_ray.kernels.integers import int64, unsigned
 from rlga_ray.kernels.memetic.layout import Chain
+from rlga_ray.kernels.network import Array
 
 NODE_BITS = 21
 NODE_MASK = (1 << NODE_BITS) - 1
@@ -55,3 +56,9 @@ def join(chain: Chain, origin: int, destination: int, leg: int) -> None:
     chain.links[end] = (chain.links[end] & ~(NODE_MASK << NODE_BITS)) | (int64(origin) << NODE_BITS)
     chain.legs[start] = (chain.legs[start] & ~_LEG_MASK) | leg
     chain.legs[end] = (chain.legs[end] & _LEG_MASK) | (leg << _LEG_BITS)
+
+
+@portable
+def store(chain: Chain, successors: Array) -> None:
+    for node in range(len(chain.links)):
+        successors[node] = successor(chain, node)

@@ -1,8 +1,8 @@
 """A child competes with its own parent only, and must keep its distance from better members."""
 
-from rlga_ray.kernels.compiler import portable
+from rlga_ray.kernels.compiler import portable, subroutine
 from rlga_ray.kernels.integers import int64, unsigned
-from rlga_ray.kernels.memetic.layout import Pool, Tactics
+from rlga_ray.kernels.memetic.layout import Pool, Tactics, Task
 from rlga_ray.kernels.network import Array, Network
 
 
@@ -20,18 +20,30 @@ def count_differences(network: Network, individual: Array, other: Array, enough:
     return count
 
 
-@portable
-def is_admissible(network: Network, tactics: Tactics, pool: Pool, row: int, least: int) -> bool:
-    cost = pool.child_costs[row]
-    if cost >= pool.costs[row]:
-        return False
-    first = row - row % tactics.population
+@subroutine
+def is_crowded(
+    network: Network, tactics: Tactics, task: Task, pool: Pool, row: int, cost: int
+) -> bool:
+    """Whether the row's child, at this cost, is too close to a member as good, parent aside."""
+    first, least = row - row % tactics.population, int64(task.least_difference * pool.spreads[row])
     for rival in range(first, first + tactics.population):
-        if pool.costs[rival] > cost:
+        if rival == pool.parents[row] or pool.costs[rival] > cost:
             continue
         if count_differences(network, pool.children[row], pool.best[rival], least + 1) <= least:
-            return False
-    return True
+            return True
+    return False
+
+
+@portable
+def replace_parent(row: int, _lane: int, _network: Network, population: int, pool: Pool) -> None:
+    """By the best of its admitted children."""
+    first = row - row % population
+    for child in range(first, first + population):
+        is_heir = pool.is_admitted[child] and pool.parents[child] == row
+        if is_heir and pool.child_costs[child] < pool.costs[row]:
+            pool.costs[row] = pool.child_costs[child]
+            for node in range(pool.children.shape[1]):
+                pool.current[row, node] = pool.best[row, node] = pool.children[child, node]
 
 
 @portable

@@ -107,8 +107,9 @@ class MemeticEngine:
 
     def _assign(self, slot: int, order: Order) -> Assignment:
         trial, customers = self._trials[slot], self._customers
+        share = self._settings.founding(customers, trial.stop)
         founded = max(
-            order.budget_used / self._settings.founding(customers, trial.stop),
+            order.budget_used / share,
             order.generation / self._settings.founding_generations(customers, trial.stop),
         )
         if founded <= 1:
@@ -118,7 +119,8 @@ class MemeticEngine:
         if not self._is_breeding[slot]:
             self._end_founding(self._rows(slot))
             self._is_breeding[slot] = True
-        return order.key, breeding_task(self._geography, self._settings, self._extent, order)
+        bred = float(np.interp(order.budget_used, (share, 1), (0, 1)))
+        return order.key, breeding_task(self._geography, self._settings, self._extent, order, bred)
 
     def _end_founding(self, rows: slice) -> None:
         pool = self._pool

@@ -15,8 +15,9 @@ POINT_METRICS = ("EUC_2D", "GREAT_CIRCLE")
 DEFAULT_RATES = {"crossover_rate": 0.9, "mutation_rate": 0.1}
 
 _OPEN_ENDED_EFFORT = 40_000  # steps a customer, assumed where only `stall` ends a trial
-_EFFORT_A_MEMBER_SQUARED = 400
+_EFFORT_A_MEMBER_SQUARED = 48
 _LARGEST_POPULATION = 100
+_LEAST_STEPS = 1000  # for a member in a generation
 _SHORT_ROUTE, _MOST_STRETCH = 20, 8  # customers, and multiples of that
 
 
@@ -38,8 +39,8 @@ class MemeticSettings(Schema):
     child_temperature: float = Field(0.2, gt=0, le=1000)
     end_temperature: float = Field(0.015, gt=0, le=1000)
     feasible_share: float = Field(0.25, gt=0, lt=1)
-    brood: int = Field(16, ge=1, le=1000)
-    exchanged_routes: int = Field(12, ge=1, le=1000)
+    brood: int = Field(120, ge=1, le=1000)
+    exchanged_routes: int = Field(10, ge=1, le=1000)
     least_difference: float = Field(0.3, ge=0, le=1)
 
     def for_routes(self, customers_a_route: float) -> RouteTactics:
@@ -56,11 +57,11 @@ class MemeticSettings(Schema):
 
     def steps(self, customers: int) -> int:
         """Of ruin and recreate, for each child."""
-        return self.education_steps or max(1500, customers // 2)
+        return self.education_steps or max(_LEAST_STEPS, customers // 2)
 
     def founding_steps(self, customers: int) -> int:
         """For each founder in a generation."""
-        return self.education_steps or max(1500, customers)
+        return self.education_steps or max(_LEAST_STEPS, customers)
 
     def effort(self, customers: int, stop: Stop) -> float:
         """The steps a customer that the budget allows."""
@@ -86,7 +87,7 @@ class MemeticSettings(Schema):
 
     def founding(self, customers: int, stop: Stop) -> float:
         """The share of the budget for annealing the founders."""
-        return self.founding_share or min(1.0, max(0.65, 1.5 / self.members(customers, stop)))
+        return self.founding_share or 0.55 + 0.45 / self.members(customers, stop)
 
     def founding_generations(self, customers: int, stop: Stop) -> float:
         """Where the budget has no length that founding could be a share of."""
@@ -102,4 +103,4 @@ class MemeticSettings(Schema):
 
 def _least_effort(customers: int) -> int:
     """With less for each member, one long annealing does better than several."""
-    return max(3_000, 3 * customers)
+    return max(1_250, 3 * (customers - 600))

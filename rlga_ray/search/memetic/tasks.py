@@ -24,8 +24,11 @@ _RADIAL_PRICE = 1.15
 _RADIAL_CREDIT = 0.7
 _GROWTH, _LAST_GROWTH, _DECAY = 0.05, 0.25, 0.007  # of surcharges, in a stage
 _PASSES_A_STAGE = 2
+# Founders with fewer steps a customer have fewer stages to learn their surcharges in.
+_UNHURRIED_EFFORT, _MOST_HASTE = 8_000, 3
 
 _CHILD_BASE_PRICE, _CHILD_FEE = 1.0, 0.01  # both times the severity
+_LAST_TOP_SHARE = 1 / 16  # of the members, from which parents come at the end
 
 
 def founding_task(
@@ -43,6 +46,7 @@ def founding_task(
     steps = settings.founding_steps(served)
     stages = max(1, steps // (_PASSES_A_STAGE * served))
     pace = steps / stages / (_PASSES_A_STAGE * served)
+    haste = np.clip((_UNHURRIED_EFFORT * members / effort) ** 0.5, 1, min(members, _MOST_HASTE))
 
     pressure = float(np.interp(progress, _PROGRESS, (0, 0, 1, 1)))
     finality = float(np.interp(progress, _PROGRESS, (0, 0, 0, 1)))
@@ -60,14 +64,19 @@ def founding_task(
         radial_price=_RADIAL_PRICE,
         radial_credit=_portable(credit * (1 - pressure)),
         fee=_portable(fee),
-        surcharge_growth=_portable(pace * (_GROWTH + finality * (_LAST_GROWTH - _GROWTH))),
-        surcharge_decay=_portable(min(1, pace * _DECAY * (1 - pressure))),
+        surcharge_growth=_portable(
+            pace * (haste * _GROWTH * (1 - finality) + finality * _LAST_GROWTH)
+        ),
+        surcharge_decay=_portable(min(1, pace * haste * _DECAY * (1 - pressure))),
     )
 
 
 def breeding_task(
-    geography: Geography, settings: MemeticSettings, extent: Extent, order: Order
+    geography: Geography, settings: MemeticSettings, extent: Extent, order: Order, progress: float
 ) -> Task:
+    """`progress` runs from 0 to 1."""
+    # Only the best member counts in the end, so the others serve more and more as mates alone.
+    top_share = np.interp(progress, (0, 1), (1, _LAST_TOP_SHARE**0.5)) ** 2
     removed = settings.for_routes(extent.route_size).mean_removed
     steps = max(1, round(settings.steps(len(geography.order) - 1) * order.intensity.effort))
     return Task(
@@ -82,7 +91,8 @@ def breeding_task(
         crossover_chance=round(order.rates.crossover * CERTAIN),
         mutation_chance=round(order.rates.mutation * CERTAIN),
         # Members may grow alike as the budget runs out, and so pool what each has found.
-        least_difference=settings.least_difference * (1 - order.budget_used),
+        least_difference=settings.least_difference * (1 - progress),
+        entrants=round(2 / top_share) - 1,
     )
 
 

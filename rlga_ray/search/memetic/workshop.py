@@ -19,7 +19,7 @@ from rlga_ray.kernels.memetic.layout import (
     Tactics,
     Task,
 )
-from rlga_ray.kernels.memetic.survival import measure_difference
+from rlga_ray.kernels.memetic.survival import measure_difference, replace_parent
 from rlga_ray.kernels.network import Array, Network
 from rlga_ray.search.fixed_point import FixedPoint
 from rlga_ray.search.memetic.geography import Geography
@@ -29,6 +29,7 @@ from rlga_ray.search.trial import Routes
 # In one step a customer is removed and inserted at most twice, and a route is cleared once.
 _LOGGED_A_NODE, _ROUTES_LOGGED_A_NODE = 10, 4
 _LEAST_FOCUS = 30
+_LEG_REWARD = 0.16  # of the distance to the tenth neighbour
 _CREDITED_CUSTOMERS = 5
 _TIME_PRICE_RANGE = 1e4
 # The price of overtime must move slowly against the time it takes to come back to a route, or it
@@ -82,6 +83,7 @@ class Workshop:
             prices=xp.zeros((rows, 2), np.float64),
             surcharges=xp.zeros((rows, routes), np.int64),
             spreads=xp.zeros(rows, np.int64),
+            parents=xp.zeros(rows, np.int64),
             children=xp.zeros((rows, nodes), np.uint32),
             child_costs=xp.zeros(rows, np.int64),
             is_admitted=xp.zeros(rows, np.bool_),
@@ -129,10 +131,8 @@ class Workshop:
         self._tasks[...] = xp.asarray(np.array(tasks, np.float64))
         work = self._near, self._tactics, pool, self._lanes, self._keys, self._tasks
         self._backend.launch(develop, len(pool.costs), self._network, *work)
-        if any(task.phase > FOUNDING for task in tasks):
-            xp.copyto(pool.costs, pool.child_costs, where=pool.is_admitted)
-            for members in (pool.best, pool.current):
-                xp.copyto(members, pool.children, where=pool.is_admitted[:, None])
+        population = self._tactics.population
+        self._backend.launch(replace_parent, len(pool.costs), self._network, population, pool)
 
     def differences(self) -> Array:
         """For each member, its legs that the next one of its trial lacks."""
@@ -175,6 +175,7 @@ def _tactics(
         repairable_load=int(2 * geography.mean_demand),
         brood=settings.brood,
         most_routes=settings.exchanged_routes,
+        leg_reward=int(_LEG_REWARD * geography.unit),
         least_focus=_LEAST_FOCUS,
         load_shift=geography.load_shift,
         credited_room=int(min(_CREDITED_CUSTOMERS * mean_load, capacity / 2)),
