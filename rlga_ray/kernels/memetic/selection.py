@@ -5,16 +5,13 @@ import numpy as np
 from rlga_ray.kernels.compiler import portable
 from rlga_ray.kernels.draws import draw_below
 from rlga_ray.kernels.memetic.layout import Pool
+from rlga_ray.kernels.tournament import tournament
 
 
 @portable
 def choose_parent(pool: Pool, size: int, row: int, entrants: int, key: np.uint64) -> int:
     """The best of the row's own member and others drawn at random."""
-    winner = row
-    for entrant in range(1, entrants):
-        rival = row - row % size + draw_below(key, entrant, size)
-        winner = rival if pool.costs[rival] < pool.costs[winner] else winner
-    return winner
+    return tournament(pool.costs, row - row % size, size, row, entrants, key)
 
 
 @portable

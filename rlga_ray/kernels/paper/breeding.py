@@ -18,6 +18,7 @@ from rlga_ray.kernels.paper.layout import (
 )
 from rlga_ray.kernels.paper.tours import copy, reverse
 from rlga_ray.kernels.paper.variation import shuffle_customers, transplant
+from rlga_ray.kernels.tournament import tournament
 
 # Counters in a couple's random stream. Those drawn once for each sibling take two.
 PARENT, CROSSES, CROSSED_SEGMENT, MUTATES, MUTATED_SEGMENT = 0, 2, 3, 4, 6
@@ -87,8 +88,4 @@ def breed_child(
 
 @portable
 def _tournament(costs: Array, size: int, operators: Operators, key: np.uint64) -> int:
-    winner = draw_below(key, 0, size)
-    for entrant in range(1, operators.tournament_size):
-        rival = draw_below(key, entrant, size)
-        winner = rival if costs[rival] < costs[winner] else winner
-    return winner
+    return tournament(costs, 0, size, draw_below(key, 0, size), operators.tournament_size, key)
